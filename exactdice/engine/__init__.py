@@ -1,0 +1,1 @@
+"""Mathematics with no game in it. docs/mathematics.md gives the method."""

@@ -1,0 +1,59 @@
+"""Exact numbers and lists as people read them."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+
+def exact(value: Fraction | int) -> str:
+    """The fraction in lowest terms, however long: Decimal has no limit on digits, as int has."""
+    top = str(Decimal(value.numerator))
+    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+
+
+def rounded(value: Fraction | int, decimals: int = 2) -> str:
+    """The value to so many decimals, with halves rounded away from zero."""
+    units = (abs(value) * 10**decimals * 2 + 1) // 2
+    digits = str(units).zfill(decimals + 1)
+    text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits
+    return f"-{text}" if value < 0 and units else text
+
+
+def percent(chance: Fraction, decimals: int = 2) -> str:
+    """A percentage that is 0% only for the impossible and 100% only for the certain."""
+    if chance in (0, 1):
+        return f"{chance * 100}%"
+    step = Fraction(1, 10**decimals)
+    if chance * 100 < step / 2:
+        return f"<{rounded(step, decimals)}%"
+    if chance * 100 >= 100 - step / 2:
+        return f">{rounded(100 - step, decimals)}%"
+    return f"{rounded(chance * 100, decimals)}%"
+
+
+def signed(change: Fraction, decimals: int = 2) -> str:
+    """A difference with its sign, which is 0 only when there is none."""
+    if not change:
+        return "0"
+    step = Fraction(1, 10**decimals)
+    size = rounded(abs(change), decimals)
+    if abs(change) < step / 2:
+        size = f"<{rounded(step, decimals)}"
+    return ("+" if change > 0 else "-") + size
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """As in "1 die" and "3 dice"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """As in "a, b and c"."""
+    *first, final = map(str, items)
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def quoted(text: str, width: int = 60) -> str:
+    """Someone's text, fit to stand inside a one-line message."""
+    shown = "".join(letter if letter.isprintable() else "?" for letter in " ".join(text.split()))
+    return f'"{shown}"' if len(shown) <= width else f'"{shown[: width - 3]}..."'

@@ -1,0 +1,39 @@
+"""Every limit on what a query, a deck or a log may ask. docs/limits.md explains them."""
+
+from exactdice.errors import LimitError
+
+QUERY_LENGTH = 500
+NESTING = 20
+DICE = 1000
+SIDES = 1000
+NUMBER = 100_000
+BEST_REROLL_DICE = 100
+SKILL = 50
+BONUS = 100
+DECLARED_ACTIONS = 10
+ACTIONS = 20
+FIGHTERS = 50
+HEALTH = 10
+GRID_CELLS = 2500
+GRID_SIDE = 100
+DECK_CELLS = 20_000
+DECK_BYTES = 1_000_000
+TEXT_LENGTH = 500
+COMPARED = 8
+FORMULA_TERMS = 1000
+FORMULA_DIGITS = 4000
+LINE_LENGTH = 100_000
+DISTINCT_RESULTS = 100_000
+PATHS = 5_000_000
+
+# Work is counted in steps of about a nanosecond, and never timed, so every machine agrees.
+QUERY_WORK = 1_000_000_000
+GRID_WORK = 60 * QUERY_WORK
+LIBRARY_STEP_WORK = 600 * QUERY_WORK
+
+
+def at_most(value: int, limit: int, what: str) -> int:
+    """The value, if its size is within the limit."""
+    if abs(value) > limit:
+        raise LimitError(f"{what} is {value:,}, and the limit is {limit:,}.")
+    return value
