@@ -1,0 +1,1 @@
+"""The games: one rule a file, knowing nothing of words or output."""

@@ -1,0 +1,1 @@
+"""Mage: The Ascension, second edition, with its house rules."""

@@ -1,0 +1,1 @@
+"""Dice notation, with the meaning that rpg-dice-roller gives it."""

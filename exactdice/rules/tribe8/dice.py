@@ -1,0 +1,35 @@
+"""The dice of a test: the highest of one d6 a level, or the lower of two when unskilled."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+SIX = 6
+
+
+class Throw(NamedTuple):
+    kept: int
+    extra_sixes: int
+
+    @property
+    def fails(self) -> bool:
+        """All ones, or any 1 when unskilled, is an automatic failure."""
+        return self.kept == 1
+
+
+@lru_cache(maxsize=64)
+def throws(level: int) -> Mapping[Throw, Fraction]:
+    import icepool
+
+    if level == 0:
+        die = icepool.d6.lowest(2).map(lambda face: (face, 0))
+    else:
+        first = icepool.d6.map(lambda face: (face, 0))
+        die = icepool.reduce(_with_another_die, [icepool.d6] * (level - 1), initial=first)
+    return {Throw(*throw): Fraction(ways, die.denominator()) for throw, ways in die.items()}
+
+
+def _with_another_die(throw: tuple[int, int], face: int) -> tuple[int, int]:
+    kept, extra_sixes = throw
+    return max(kept, face), extra_sixes + (kept == face == SIX)
