@@ -1,0 +1,1 @@
+"""Words become a question, and a question an Answer."""

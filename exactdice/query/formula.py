@@ -1,0 +1,40 @@
+"""The closed form of any query. Importing this imports SymPy."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from exactdice.engine import symbolic
+from exactdice.engine.work import Budget
+from exactdice.errors import ExactDiceError
+from exactdice.query.games import game_of, parse, read
+from exactdice.query.letters import Symbolic
+from exactdice.query.question import solved
+from exactdice.query.spelling import plain
+
+
+class Formula(NamedTuple):
+    query: str
+    result_name: str
+    roll: Symbolic
+    tails: Mapping[str, symbolic.Tail | None]
+    """For each endless side. The lower tail is given as the upper tail of the negated result."""
+
+
+def formula(query: str) -> Formula:
+    try:
+        question = parse(query)
+    except ExactDiceError:
+        text = plain(query)
+        game = game_of(text)
+        with Budget():
+            lettered = read(text, game.lettered, game) if game.lettered else None
+        if lettered is None:
+            raise
+        return Formula(text, "result", lettered, {})
+    roll = solved(question).distribution
+    with Budget():
+        sides = {"upper": roll, "lower": -roll}
+        tails = {name: symbolic.upper_tail(s) for name, s in sides.items() if s.max_result is None}
+        return Formula(
+            str(question), question.result_name(), Symbolic(*symbolic.summary(roll)), tails
+        )

@@ -1,0 +1,48 @@
+"""Making loosely typed text plain, and guessing what a wrong word meant."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from exactdice import limits
+from exactdice.errors import ExactDiceError
+
+_TYPOGRAPHY = str.maketrans(
+    {
+        **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\uff0d", "-"),
+        **dict.fromkeys("\ufeff\u200b\u201c\u201d\u2018\u2019\"'", " "),
+        "\u2026": "..",
+        "\u00d7": "*",
+        "\u2265": ">=",
+        "\u2264": "<=",
+    }
+)
+
+VERSUS = ("vs", "v", "versus", "diff", "difficulty", "threshold")
+
+
+class UnknownWordError(ExactDiceError):
+    """A word that does not belong where it stands."""
+
+    def __init__(self, word: str, expected: Iterable[str] = ()) -> None:
+        super().__init__(word)
+        self.word, self.expected = word, tuple(expected)
+
+
+def plain(text: str) -> str:
+    """Lower case, single spaces, no accents, and ASCII in place of typography."""
+    if not isinstance(text, str):
+        raise ExactDiceError(f"A query is text, not {type(text).__name__}.")
+    limits.at_most(len(text), limits.QUERY_LENGTH, "The length of the query")
+    if not text.isascii():
+        text = "".join(
+            c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c)
+        )
+    return " ".join(text.translate(_TYPOGRAPHY).lower().split())
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word, [c for c in choices if c != word], n=1, cutoff=0.55)
+    return f' Did you mean "{nearest[0]}"?' if nearest else ""
