@@ -1,0 +1,5 @@
+import sys
+
+from exactdice.cli import main
+
+sys.exit(main())

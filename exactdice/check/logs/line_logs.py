@@ -1,0 +1,69 @@
+"""Logs made of lines: one result or one roller line each, or the rows of a table."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+
+from exactdice import limits
+from exactdice.check.logs import shape, table_logs
+from exactdice.check.tally import Tally, cleaned
+from exactdice.errors import ExactDiceError, LimitError
+from exactdice.figures import listed, quoted
+
+_UNDERLINE = re.compile(r"[-=:| \t]*(--|==)[-=:| \t]*")
+
+
+def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
+    whole = _whole_lines(blocks)
+    lines = next(whole, "").split("\n")
+    delimiter = shape.delimiter_of(lines, tally, prefer_table=column is not None)
+    first = shape.first_data_line(lines, delimiter, tally)
+    rest = chain(["\n".join(lines[first:])], whole)
+    above = {n: line for n, line in enumerate(lines[:first], 1) if line.strip(" \t,;")}
+    if above:
+        which = "Line {} is" if len(above) == 1 else "Lines {} are"
+        texts = listed(quoted(line, 30) for line in list(above.values())[-3:])
+        tally.notes.append(f"{which.format(listed(above))} taken as a heading: {texts}.")
+    headings = [line for line in above.values() if not _UNDERLINE.fullmatch(line)]
+    if delimiter:
+        table_logs.read(rest, first + 1, delimiter, headings, tally, column)
+        return
+    if column is not None and cleaned(column) not in ("1", *map(cleaned, headings[-1:])):
+        only = (
+            f"The only one is {quoted(headings[-1])}." if headings else "It has one result a line."
+        )
+        raise ExactDiceError(f"The log has no column {quoted(column)}. {only}")
+    number = first + 1
+    for block in rest:
+        lines = block.split("\n")
+        if " = " in block:
+            lines = [line.rpartition(" = ")[2].strip() or line for line in lines]
+        tally.add(lines, partial(_line, number), lines=True)
+        number += len(lines) - 1
+
+
+def _line(start: int, index: int) -> str:
+    return f"Line {start + index}"
+
+
+def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
+    """The same text, cut only at the ends of lines."""
+    unfinished, number = "", 1
+    for block in blocks:
+        text = unfinished + block
+        cut = text.rfind("\n") + 1
+        first_length = text.find("\n") if cut else len(text)
+        unfinished = text[cut:]
+        if first_length > limits.LINE_LENGTH:
+            raise LimitError(
+                f"Line {number} is past the limit of {limits.LINE_LENGTH:,} characters."
+            )
+        if cut and len(block) < limits.LINE_LENGTH:
+            # A short block is the last, so a log of any small size is seen whole.
+            cut, unfinished = len(text), ""
+        if cut:
+            number += text.count("\n")
+            yield text[:cut]
+    if unfinished:
+        yield unfinished

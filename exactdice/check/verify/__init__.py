@@ -1,0 +1,1 @@
+"""Running a Python simulator down every path, with no sampling."""
