@@ -42,6 +42,11 @@ def signed(change: Fraction, decimals: int = 2) -> str:
     return ("+" if change > 0 else "-") + size
 
 
+def points(change: Fraction, decimals: int = 2) -> str:
+    """A change in a chance, in percentage points."""
+    return ("+" * (change > 0) + "-" * (change < 0)) + percent(abs(change), decimals)[:-1]
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     """As in "1 die" and "3 dice"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"

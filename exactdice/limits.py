@@ -27,9 +27,9 @@ DISTINCT_RESULTS = 100_000
 PATHS = 5_000_000
 
 # Work is counted in steps of about a nanosecond, and never timed, so every machine agrees.
-QUERY_WORK = 1_000_000_000
-GRID_WORK = 60 * QUERY_WORK
-LIBRARY_STEP_WORK = 600 * QUERY_WORK
+QUERY_WORK = 750_000_000
+GRID_WORK = 80 * QUERY_WORK
+LIBRARY_STEP_WORK = 800 * QUERY_WORK
 
 
 def at_most(value: int, limit: int, what: str) -> int:

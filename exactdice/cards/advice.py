@@ -15,8 +15,7 @@ _LONGEST = 10
 def advice(grid: Grid) -> str:
     if grid.kind.endswith("change"):
         return _gains_and_losses(grid)
-    whole = all(cell is not None for row in grid.cells for cell in row)
-    if grid.kind == "chance" and grid.show in ("success", "first") and whole:
+    if grid.kind == "chance" and grid.show in ("success", "first", ""):
         even = [[(cell or 0) >= _EVEN for cell in row] for row in grid.cells]
         if sentence := _rows_needed(grid, even) or _columns_reached(grid, even):
             return sentence
@@ -24,18 +23,18 @@ def advice(grid: Grid) -> str:
 
 
 def _run(labels: Sequence[Label]) -> str:
-    return str(labels[0]) if len(labels) == 1 else f"{labels[0]} to {labels[-1]}"
+    return f"{labels[0]} to {labels[-1]}" if len(labels) > 2 else listed(labels, "or")
 
 
 def _rows_needed(grid: Grid, even: list[list[bool]]) -> str:
     """For numbered rows that improve downward: the first row with even odds in each column."""
     columns = [list(column) for column in zip(*even, strict=True)]
+    if isinstance(grid.rows, range) and not grid.column_name and any(columns[0]):
+        return f"Even odds or better: {_where(grid.row_name, grid.rows, columns[0])}."
     rising = all(column == sorted(column) for column in columns)
     if not isinstance(grid.rows, range) or not rising or len({c for row in even for c in row}) < 2:
         return ""
     needed = [grid.rows[column.index(True)] if any(column) else None for column in columns]
-    if not grid.column_name:
-        return f"Even odds or better begin at {grid.row_name} {needed[0]}."
     runs = [
         (row, _run([label for label, _ in run]))
         for row, run in groupby(zip(grid.columns, needed, strict=True), lambda pair: pair[1])
@@ -43,25 +42,30 @@ def _rows_needed(grid: Grid, even: list[list[bool]]) -> str:
     met = [(row, run) for row, run in runs if row is not None]
     if len(met) > _LONGEST:
         return ""
-    parts = [f"{grid.row_name} {met[0][0]} at {grid.column_name} {met[0][1]}"]
-    parts += [f"{row} at {run}" for row, run in met[1:]]
+    parts = [
+        f"{grid.row_name} {row} at {f'{grid.column_name} ' * (not index)}{run}"
+        for index, (row, run) in enumerate(met)
+    ]
     unmet = [run for row, run in runs if row is None]
-    beyond = f"; no row has them at {listed(unmet, 'or')}" if unmet else ""
-    return f"Even odds need {listed(parts)}{beyond}."
+    beyond = f" No row has them at {listed(unmet, 'or')}." if unmet else ""
+    return f"Even odds need {listed(parts)}.{beyond}"
 
 
 def _columns_reached(grid: Grid, even: list[list[bool]]) -> str:
     """For named rows: the columns in which each has even odds."""
     if isinstance(grid.rows, range) or not grid.column_name or len(even) > _LONGEST:
         return ""
-    parts = []
-    for label, row in zip(grid.rows, even, strict=True):
-        runs = groupby(zip(grid.columns, row, strict=True), lambda pair: pair[1])
-        reached = [_run([column for column, _ in run]) for met, run in runs if met]
-        parts.append(
-            f"{label} at {grid.column_name} {listed(reached)}" if reached else f"{label} nowhere"
-        )
-    return f"Even odds or better: {'; '.join(parts)}."
+    parts = [
+        f"{label} at {_where(grid.column_name, grid.columns, row)}"
+        for label, row in zip(grid.rows, even, strict=True)
+        if any(row)
+    ]
+    return f"Even odds or better: {'; '.join(parts)}." if parts else ""
+
+
+def _where(name: str, labels: Sequence[Label], even: Sequence[bool]) -> str:
+    runs = groupby(zip(labels, even, strict=True), lambda pair: pair[1])
+    return f"{name} {listed(_run([label for label, _ in run]) for met, run in runs if met)}"
 
 
 def _places(grid: Grid) -> list[tuple[Fraction, str]]:

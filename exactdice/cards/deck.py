@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactdice.figures import percent, rounded, signed
+from exactdice.figures import percent, points, rounded, signed
 from exactdice.query.grid import Grid
 
 _CHANCES = {"": "chance", "first": "chance of going first", "reflected": "chance of reflection"}
@@ -39,7 +39,7 @@ def cell_text(grid: Grid, value: Fraction | None) -> str:
     if grid.kind == "chance":
         return percent(value, grid.decimals)
     if grid.kind == "chance change":
-        return signed(100 * value, grid.decimals)
+        return points(value, grid.decimals)
     if grid.kind == "mean change":
         return signed(value, grid.decimals)
     return str(value) if value.denominator == 1 else rounded(value, grid.decimals)

@@ -21,6 +21,11 @@ class Play(Generic[State]):
     endings: Mapping[State, Fraction]
 
 
+def expect_states(count: int) -> None:
+    """Refuse before starting, if at least so many states are sure to come and cannot be paid for."""
+    work.expect(work.fractions(25 * count))
+
+
 def best_play(
     start: Mapping[State, Fraction],
     options: Callable[[State], Mapping[str, Mapping[State, Fraction]]],
@@ -36,7 +41,7 @@ def best_play(
     def following(state: State) -> list[State]:
         choices[state] = options(state)
         afters = [after for moves in choices[state].values() for after in moves]
-        work.spend(work.fractions(3 + 2 * len(afters)))
+        work.spend(work.fractions(3 + 3 * len(afters)))
         return afters
 
     worths: dict[State, Worth] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -222,7 +222,7 @@ class Distribution:
         def scored(faces: Weights, less: int) -> Weights:
             if score is None:
                 return faces.times(1, -less)
-            return Weights.sum(weights_of(score(k - less)).times(w) for k, w in faces.items())
+            return faces.mapped(lambda face: require_whole(score(face - less), "A score"))
 
         if score and None in (self.min_result, self.max_result):
             raise ExactDiceError("Only a finite roll can be scored face by face.")
@@ -278,6 +278,12 @@ def d(faces: int | Iterable[int]) -> Distribution:
     if isinstance(faces, Iterable):
         return Distribution(faces)
     return Distribution(range(1, require_whole(faces, "The number of sides", 1, 10**7) + 1))
+
+
+def looping(ends: Sequence[int], repeats: Sequence[int]) -> Distribution:
+    """A fair die whose faces each add a score, and then end the roll or have it rolled again."""
+    rounds = Weights.loop(Counter(repeats), out_of=len(ends) + len(repeats))
+    return normalized(Weights.of(Counter(ends)) * rounds)
 
 
 def weights_of(roll: Distribution | int) -> Weights:

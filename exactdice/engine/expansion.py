@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from functools import lru_cache, reduce
-from math import gcd
+from math import gcd, prod
 
 from exactdice.engine import work
-from exactdice.engine.polynomials import Polynomial, add, bits, degree, multiply
+from exactdice.engine.polynomials import Polynomial, add, bits, multiply
 
 Factors = tuple[tuple[Polynomial, int], ...]
 """Polynomials with a positive constant term, each with its exponent, which may be negative."""
@@ -18,7 +18,7 @@ _SMALL = 16
 
 
 def total_degree(factors: Iterable[tuple[Polynomial, int]]) -> int:
-    return sum(degree(factor) * exponent for factor, exponent in factors)
+    return sum([(len(factor) - 1) * exponent for factor, exponent in factors])
 
 
 def multiplied_out(factors: Iterable[tuple[Polynomial, int]]) -> Polynomial:
@@ -39,20 +39,29 @@ def multiplied_out(factors: Iterable[tuple[Polynomial, int]]) -> Polynomial:
 
 
 def _has_high_powers(factors: Factors) -> bool:
-    return sum((len(factor) - 1) * (abs(exponent) - 2) for factor, exponent in factors) > 0
+    return sum([(len(factor) - 1) * (abs(exponent) - 2) for factor, exponent in factors]) > 0
 
 
-def _log_derivative(factors: Factors) -> tuple[Polynomial, Polynomial]:
-    """Polynomials q and r for which the product P has P'/P = r/q."""
+def _recurrence(factors: Factors) -> tuple[int, list[tuple[int, int, int]], int]:
+    """For the product P, with P'/P = r/q: q's constant term, each lag's terms, and their size."""
     q: Polynomial = (1,)
     r: Polynomial = ()
     for factor, exponent in factors:
         slope = tuple(power * a for power, a in enumerate(factor))[1:]
         q, r = multiply(q, factor), add(multiply(r, factor), multiply(q, slope), times=exponent)
-    return q, r
+    lags = _lags(q, r)
+    if len(lags) > _SMALL:
+        # A fair die's run of equal weights nearly all cancels against 1 - x.
+        lags = min(lags, _lags(multiply(q, (1, -2, 1)), multiply(r, (1, -2, 1))), key=len)
+    return q[0], lags, bits(q)
 
 
-_remembered_log_derivative = lru_cache(maxsize=256)(_log_derivative)
+def _lags(q: Polynomial, r: Polynomial) -> list[tuple[int, int, int]]:
+    r += (0,) * (len(q) - len(r))
+    return [(lag, r[lag - 1], q[lag]) for lag in range(1, len(q)) if q[lag] or r[lag - 1]]
+
+
+_remembered_recurrence = lru_cache(maxsize=256)(_recurrence)
 
 
 class Expansion:
@@ -63,7 +72,7 @@ class Expansion:
     """
 
     def __init__(self, factors: Factors) -> None:
-        if _has_high_powers(factors):
+        if _has_high_powers(factors) or 0 < sum([len(factor) for factor, _ in factors]) < _SMALL:
             self._differentiate(factors)
         else:
             self._source = multiplied_out(pair for pair in factors if pair[1] > 0)
@@ -76,33 +85,22 @@ class Expansion:
         self._known: tuple[list[Term], list[int]] = ([], [0] * self._order)
 
     def _differentiate(self, factors: Factors) -> None:
-        top = bottom = 1
-        for factor, exponent in factors:
-            work.spend(work.products(1, *[abs(exponent) * (factor[0].bit_length() - 1) // 4] * 2))
-            if exponent > 0:
-                top *= factor[0] ** exponent
-            else:
-                bottom *= factor[0] ** -exponent
         # The dice of a pool share one exponent, so pools of every size share q and r.
-        common = gcd(*(exponent for _, exponent in factors))
-        single = tuple((factor, exponent // common) for factor, exponent in factors)
-        small = all(len(factor) < _SMALL for factor, _ in factors)
-        q, r = (_remembered_log_derivative if small else _log_derivative)(single)
-        r += (0,) * (len(q) - len(r))
-        self._source = (top,)
-        self._taps = [
-            (lag, common * r[lag - 1] + lag * q[lag], -q[lag])
-            for lag in range(1, len(q))
-            if q[lag] or r[lag - 1]
-        ]
-        self._first_divisor = bottom
-        self._divisor = (0, q[0])
-        self._tap_bits = max(q).bit_length()
+        common = gcd(*[exponent for _, exponent in factors])
+        single = tuple([(factor, exponent // common) for factor, exponent in factors])
+        small = sum([len(factor) for factor, _ in factors]) < _SMALL
+        first, lags, self._tap_bits = (_remembered_recurrence if small else _recurrence)(single)
+        self._taps = [(lag, common * r + lag * q, -q) for lag, r, q in lags]
+        self._divisor = (0, first)
+        size = sum([abs(exponent) * (factor[0].bit_length() - 1) for factor, exponent in factors])
+        work.spend(work.products(1, size // 4, size // 4))
+        self._source = (prod([f[0] ** power for f, power in factors if power > 0]),)
+        self._first_divisor = prod([f[0] ** -power for f, power in factors if power < 0])
 
     def term(self, power: int) -> Term:
         terms = self._known[0]
         if power >= len(terms):
-            terms = self._extend(max(power + 2, len(terms) * 9 // 8))
+            terms = self._extend(max(power + 1, len(terms) * 9 // 8))
         return terms[power]
 
     def _extend(self, count: int) -> list[Term]:
@@ -122,15 +120,16 @@ class Expansion:
             for lag, u, v in taps:
                 total += (u + v * k) * recent[-lag]
             divisor = constant + slope * k if k else self._first_divisor
-            shared = gcd(total, divisor)
-            if shared != divisor:
-                grow = divisor // shared
+            if total % divisor:
+                grow = divisor // gcd(total, divisor)
                 if order > _SMALL:
                     work.spend(work.products(order, total.bit_length(), grow.bit_length()))
+                elif grow < _BATCH:
+                    # The next terms will need the same again, so grow for them at once.
+                    grow **= _SMALL
                 recent = [a * grow for a in recent[-order:]]
-                running *= grow
-                denominator *= grow
-            total //= shared
+                total, running, denominator = total * grow, running * grow, denominator * grow
+            total //= divisor
             recent.append(total)
             running += total
             terms.append((total, running, denominator))

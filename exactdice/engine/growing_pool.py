@@ -131,8 +131,4 @@ def _nothing(_: int) -> int:
 
 
 def _scored(faces: Faces, score: Score) -> Weights:
-    work.spend(work.fractions(len(faces) + 10))
-    scores: defaultdict[int, Fraction] = defaultdict(Fraction)
-    for value, weight in faces.items():
-        scores[score(value)] += weight
-    return Weights.of(scores)
+    return Weights.of(faces).mapped(score)

@@ -63,7 +63,7 @@ class Series:
         bottom = common_denominator(part.denominator for part in parts)
         shift = min(part.shift for part in parts)
         common = lcm(*(part.scale.denominator for part in parts))
-        work.spend(work.fractions(10 * len(parts), common.bit_length() // 3))
+        work.spend(work.fractions(15 * len(parts), common.bit_length() // 3))
         work.expect(100 * (max(part.shift for part in parts) - shift))
         top: Polynomial = ()
         for part in parts:
@@ -77,17 +77,20 @@ class Series:
         return multiplied_out(pair for pair in self.factors if pair[1] > 0)
 
     def __mul__(self, other: Series) -> Series:
-        work.spend(work.fractions(5, self.scale.denominator.bit_length() // 2))
+        work.spend(work.fractions(7, self.scale.denominator.bit_length() // 2))
         exponents = dict(self.factors)
         for factor, power in other.factors:
             exponents[factor] = exponents.get(factor, 0) + power
         return Series(self.scale * other.scale, self.shift + other.shift, _factors(exponents))
 
     def __pow__(self, count: int) -> Series:
-        size = count * (self.scale.denominator.bit_length() - 1) // 4
-        work.spend(work.products(1, size, size))
-        factors = tuple((factor, power * count) for factor, power in self.factors)
-        return Series(self.scale**count, self.shift * count, factors)
+        scale = self.scale
+        if scale != 1:
+            size = count * (scale.denominator.bit_length() - 1) // 4
+            work.spend(work.products(1, size, size))
+            scale **= count
+        factors = tuple([(factor, power * count) for factor, power in self.factors])
+        return Series(scale, self.shift * count, factors)
 
     def stretched(self, step: int) -> Series:
         """The same in x ** step."""

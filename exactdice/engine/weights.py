@@ -5,7 +5,8 @@ The weights may be negative too, so that "everything except" is a subtraction.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from exactdice.engine import polynomials, work
@@ -21,10 +22,12 @@ class Weights:
     __slots__ = ("falling", "rising")
 
     def __init__(self, rising: Iterable[Series] = (), falling: Iterable[Series] = ()) -> None:
-        rising, falling = list(rising), _merged(falling)
-        rising += [part.reversed() for part in falling if not part.denominator]
+        self.falling: tuple[Series, ...] = ()
+        if falling:
+            falling = _merged(falling)
+            rising = [*rising, *(part.reversed() for part in falling if not part.denominator)]
+            self.falling = tuple(part for part in falling if part.denominator)
         self.rising = _merged(rising)
-        self.falling: tuple[Series, ...] = tuple(part for part in falling if part.denominator)
 
     @classmethod
     def of(cls, weights: Mapping[int, Fraction | int]) -> Weights:
@@ -80,7 +83,7 @@ class Weights:
             return self if count else Weights.point(0)
         whole = self._collapsed()
         if not (whole.rising and whole.falling):
-            return Weights((a**count for a in whole.rising), (a**count for a in whole.falling))
+            return Weights([a**count for a in whole.rising], [a**count for a in whole.falling])
         half = whole ** (count // 2)
         return half * half * whole ** (count % 2)
 
@@ -101,26 +104,39 @@ class Weights:
         sides = (self.rising, self.falling) if step > 0 else (self.falling, self.rising)
         return Weights(*((part.stretched(abs(step)) for part in side) for side in sides))
 
-    def repeated(self) -> Weights:
-        """1/(1 - L): going round a loop with these finite weights L any number of times."""
-        steps = dict(self.items())
+    def mapped(self, rule: Callable[[int], int]) -> Weights:
+        """Finite weights, each moved to the result that the rule gives."""
+        moved: defaultdict[int, Fraction] = defaultdict(Fraction)
+        for result, weight in self.items():
+            moved[rule(result)] += weight
+        return Weights.of(moved)
+
+    @classmethod
+    def loop(cls, steps: Mapping[int, Fraction | int], out_of: int = 1) -> Weights:
+        """1/(out_of - L): going any number of times round a loop whose steps have the weights L."""
+        steps = {step: weight for step, weight in steps.items() if weight}
         if steps and min(steps) < 0 < max(steps):
             raise ExactDiceError(
                 "This roll can go both up and down without end as it explodes, "
                 "so its chances are not fractions in general."
             )
-        if self.total() >= 1:
+        if sum(steps.values()) >= out_of:
             raise ExactDiceError("This roll can never end: every result is rolled again.")
-        if steps and min(steps) < 0:
-            return self.stretched(-1).repeated().stretched(-1)
-        (leaving,) = (Weights.point(0) - self).rising
-        inverse = tuple((factor, -power) for factor, power in leaving.factors)
-        return Weights([Series(1 / leaving.scale, 0, inverse)])
+        leaving = {abs(step): -weight for step, weight in steps.items()}
+        (bottom,) = cls.of({**leaving, 0: out_of + leaving.get(0, 0)}).rising
+        inverse = [Series(1 / bottom.scale, 0, tuple((f, -power) for f, power in bottom.factors))]
+        return cls([], inverse) if steps and min(steps) < 0 else cls(inverse)
+
+    def repeated(self) -> Weights:
+        """The loop whose steps have these finite weights."""
+        return Weights.loop(dict(self.items()))
 
     def at(self, result: int) -> Fraction:
         return _total([a.at(result) for a in self.rising] + [a.at(-result) for a in self.falling])
 
     def up_to(self, result: int) -> Fraction:
+        if len(self.rising) == 1 and not self.falling:
+            return self.rising[0].up_to(result)
         return _total(
             [a.up_to(result) for a in self.rising]
             + [a.moments()[0] - a.up_to(-result - 1) for a in self.falling]
@@ -147,21 +163,26 @@ class Weights:
         ends += [-end for a in self.falling for end in (a.shift, a.last)]
         return range(min(ends), max(ends) + 1) if ends else range(0)
 
-    def end(self, direction: int) -> int | None:
-        """The highest (+1) or lowest (-1) result with any weight, or None if there is no end."""
-        core = self.core()[::direction]
-        denominator = self.upper_denominator() if direction > 0 else self.lower_denominator()
-        # A recurrence that gives as many zeros in a row as its order gives nothing else.
-        beyond = range(1, total_degree(denominator.items()) + 1)
-        if not core or any(self.at(core[-1] + direction * step) for step in beyond):
-            return None
-        return next((result for result in _metered(core[::-1]) if self.at(result)), None)
-
-    def is_zero(self) -> bool:
+    def _telling(self) -> range:
+        """The core and enough of each tail: as many zeros as a recurrence's order never end."""
         core = self.core()
         below = total_degree(self.lower_denominator().items())
         above = total_degree(self.upper_denominator().items())
-        return next(self.items(range(core.start - below, core.stop + above)), None) is None
+        return range(core.start - below, core.stop + above)
+
+    def end(self, direction: int) -> int | None:
+        """The highest (+1) or lowest (-1) result with any weight, or None if there is no end."""
+        core = self.core()
+        if not core:
+            return None
+        edge, telling = core[::direction][-1], self._telling()[::direction]
+        if any(map(self.at, _metered(range(edge + direction, telling.stop, direction)))):
+            return None
+        inward = range(edge, telling.start - direction, -direction)
+        return next((result for result in _metered(inward) if self.at(result)), None)
+
+    def is_zero(self) -> bool:
+        return not any(map(self.at, _metered(self._telling())))
 
     def items(self, results: range | None = None) -> Iterator[tuple[int, Fraction]]:
         """The results that have weight, among those given or else in the core."""

@@ -35,9 +35,11 @@ def expect(steps: int) -> None:
 
 
 def spend(steps: int) -> None:
-    expect(steps)
-    if budget := _current.get():
+    budget = _current.get()
+    if budget and steps <= budget.left:
         budget.left -= steps
+    else:
+        expect(steps)
 
 
 def products(count: int, bits: int, other_bits: int = 0) -> int:

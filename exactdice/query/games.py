@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 NAMES = ("mage", "tribe8", "notation")
 """Each is a package beside this file, with a GAME and a guide.toml."""
 
-RANGE = re.compile(r"(?<![.0-9])([+-]? ?[0-9]+) ?\.{2,3} ?([+-]?[0-9]+)(?![.0-9])")
+RANGE = re.compile(r"((?:[+-] ?)?(?<![.0-9])[0-9]+) ?\.{2,3} ?([+-]?[0-9]+)(?![.0-9])")
 _EXAMPLES = 'Try "arete 4 vs 6", "skill 3+1 vs 6" or "4d6kh3 vs 15".'
 
 Read = TypeVar("Read")
@@ -64,7 +64,7 @@ def read(text: str, reader: Callable[[str], Read], game: Game) -> Read:
     """Read plain text, and explain a word that does not belong with all the games in view."""
     if ".." in text and (found := RANGE.search(text)):
         raise ExactDiceError(
-            f"The range {found[0].strip()} makes a grid, which only table, cards and compare do."
+            f"The range {found[0]} makes a grid, which only table, cards and compare do."
         )
     try:
         return reader(text)

@@ -71,20 +71,18 @@ def ranged(query: str) -> Ranged:
     for match in found:
         first, last = (int(end.replace(" ", "")) for end in match.groups())
         if first > last:
-            raise ExactDiceError(
-                f"The range {match[0].strip()} runs backwards: write {last}..{first}."
-            )
-        limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {match[0].strip()}")
+            raise ExactDiceError(f"The range {match[0]} runs backwards: write {last}..{first}.")
+        limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {match[0]}")
         spans.append(range(first, last + 1))
         # In "3-1..2" the sign belongs to the range, and so every value needs one.
-        blank = "{:+}" if match[1][0] in "+-" else " {}" if match[1][0] == " " else "{}"
+        blank = "{:+}" if match[1][0] in "+-" else "{}"
         template = RANGE.sub(blank, template, count=1)
     cells = [template.format(*values) for values in product(*spans)]
     limits.at_most(len(cells), limits.GRID_CELLS, "The number of cells")
     game = game_of(cells[0])
     questions = [read(cell, game.parse, game) for cell in cells]
     axes = [
-        Axis(game.axis(RANGE.sub(" 1", text[: match.start()]), text[match.end() :]), span)
+        Axis(game.axis(RANGE.sub("1", text[: match.start()]), text[match.end() :]), span)
         for match, span in zip(found, spans, strict=True)
     ]
     against = text.find("against")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from string import ascii_uppercase
 
 from exactdice.engine.work import Budget
-from exactdice.figures import percent, rounded, signed
+from exactdice.figures import percent, points, rounded, signed
 from exactdice.query.comparison import Side, outcome_names
 from exactdice.query.question import Table
 from exactdice.query.spread import shared_span
@@ -25,11 +25,7 @@ def text(sides: Sequence[Side]) -> str:
         for index, (letter, side) in enumerate(having):
             chance = side.odds.outcomes.get(name, Fraction(0))
             compared = side is not first and first.odds.outcomes
-            gain = (
-                (signed(100 * (chance - before)), readable(chance - before))
-                if compared
-                else ("", "")
-            )
+            gain = (points(chance - before), readable(chance - before)) if compared else ("", "")
             rows.append(
                 (
                     name * (not index),
@@ -64,9 +60,7 @@ def _at_least(sides: Sequence[Side], letters: str) -> Table:
         shown = shared_span(rolls)
         for result in shown[:: -(-len(shown) // _ROWS)]:
             before, *others = (roll.at_least(result) for roll in rolls)
-            rows.append(
-                (str(result), before, *others, *(signed(100 * (p - before)) for p in others))
-            )
+            rows.append((str(result), before, *others, *(points(p - before) for p in others)))
     return Table(("at least", *letters, *(f"{letter} less A" for letter in letters[1:])), rows)
 
 

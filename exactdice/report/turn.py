@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactdice.figures import counted, listed, percent, signed
+from exactdice.figures import counted, listed, percent, points
 from exactdice.query.mage.turn import Turn
 from exactdice.query.question import Table
 from exactdice.report.layout import page, readable
@@ -48,7 +48,7 @@ def _summary(turn: Turn) -> Iterator[str]:
         )
         yield (
             f"A better order is {order}: all succeed {percent(better.all_succeed)} of the time, "
-            f"{signed(100 * (better.all_succeed - turn.all_succeed))} points."
+            f"{points(better.all_succeed - turn.all_succeed)} points."
         )
     elif not turn.orders_compared:
         yield "Other orders are not compared, since that is slow at this size."

@@ -14,8 +14,12 @@
 #set par(leading: 0.45em, spacing: 0.6em)
 #set block(spacing: 0pt)
 #set page(width: short, height: if data.paged { long } else { auto }, margin: margin, fill: white)
+
 // A word too long for its line may break anywhere.
-#show regex("[^\s]{30,}"): word => word.text.clusters().map(box).join()
+#let prose(words) = if words.contains(regex("\\S{18}")) {
+  show regex("\\S{18,}"): word => word.text.clusters().map(box).join()
+  words
+} else { words }
 
 #let figure-text(value) = if value.ends-with("%") {
   value.slice(0, -1) + text(size: 0.62em, weight: "regular", fill: quiet, "%")
@@ -24,7 +28,8 @@
 #let cell-text((value, also, _)) = {
   let main = text(weight: "semibold", figure-text(value))
   if also == "" { main } else {
-    stack(spacing: 0.22em, main, text(size: 0.66em, fill: luma(30), figure-text(also)))
+    let second = text(size: 0.66em, fill: luma(20), figure-text(also))
+    stack(spacing: 0.22em, main, if also == "–" { hide(second) } else { second })
   }
 }
 
@@ -43,18 +48,19 @@
   )
 }
 
+#let size-to-fit(g, width) = width / (g.ems.label + g.ems.note + g.columns.len() * (g.ems.figure + 0.55))
+
 #let grid-table(g, width, size, pad) = {
   let (label, note, figure) = g.ems
   let count = g.columns.len()
-  let size = calc.min(size, width / (label + note + count * (figure + 0.55)))
   let lead = if g.notes == () { 1 } else { 2 }
   // Figures line up on the right of a box that is centred in its column.
   let lined(body) = box(width: (figure + 0.05) * size, align(right, body))
   let caption = calc.min(base, calc.max(size, base * 0.8))
-  let small(body) = text(size: calc.min(size * 0.72, base * 0.95), style: "italic", body)
+  let small(body) = text(size: calc.min(size * 0.72, base * 0.95), style: "italic", prose(body))
   block(below: 0.35 * base, {
     set text(size: caption)
-    if g.title != "" { text(size: 1.15em, weight: "bold", g.title) + h(0.6em) }
+    if g.title != "" { text(size: 1.15em, weight: "bold", prose(g.title)) + h(0.6em) }
     text(size: 0.88em, fill: quiet, g.legend)
   })
   set text(size: size)
@@ -63,19 +69,21 @@
     inset: (x: 0pt, y: 0.2 * size + pad),
     align: center + horizon,
     stroke: none,
+    fill: (x, y) => if y < (if g.column-name == "" { 1 } else { 2 }) { luma(232) },
+    table.vline(x: lead, stroke: 0.9pt + ink),
     table.hline(stroke: 0.9pt + ink),
     ..if g.column-name != "" {
       (
         table.cell(colspan: lead, rowspan: 2, align: bottom + center, inset: (y: 0.3 * size), small(g.row-name)),
         table.cell(colspan: count, inset: (top: 0.3 * size, bottom: 0pt), small(g.column-name)),
       )
-    } else { (table.cell(colspan: lead, small(g.row-name)),) },
+    } else { (table.cell(colspan: lead, inset: (y: 0.3 * size), small(g.row-name)),) },
     ..g.columns.map(name => table.cell(inset: (y: 0.3 * size), strong(name))),
     table.hline(stroke: 0.9pt + ink),
     ..for (r, name) in g.rows.enumerate() {
       if r > 0 { (table.hline(stroke: 0.3pt + luma(150)),) }
-      (table.cell(align: horizon + if g.named-rows { left } else { center }, strong(name)),)
-      if lead == 2 { (table.cell(align: left + horizon, inset: (right: 0.3em), text(size: 0.8em, g.notes.at(r))),) }
+      (table.cell(align: horizon + if g.named-rows { left } else { center }, text(size: if g.named-rows { 0.85em } else { 1em }, strong(prose(name)))),)
+      if lead == 2 { (table.cell(align: left + horizon, inset: (right: 0.3em), text(size: 0.8em, prose(g.notes.at(r)))),) }
       g.cells.at(r).map(cell => table.cell(fill: tint(cell.at(2)), lined(cell-text(cell))))
     },
     table.hline(stroke: 0.9pt + ink),
@@ -92,13 +100,14 @@
     set text(fill: white)
     grid(
       columns: (1fr, auto), column-gutter: 1em, align: horizon,
-      text(size: if dense { 1.45em } else { 1.85em }, weight: "bold", card.title),
-      box(width: calc.min(measure(data.heading).width, width / 3), text(size: 0.9em, data.heading)),
+      text(size: if dense { 1.45em } else { 1.85em }, weight: "bold", prose(card.title)),
+      box(width: calc.min(measure(data.heading).width, width / 3), text(size: 0.9em, prose(data.heading))),
     )
   })
-  if card.read != "" { block(above: 0.7em, text(size: if dense { 0.85em } else { 1em }, card.read)) }
+  if card.read != "" { block(above: 0.7em, text(size: if dense { 0.85em } else { 1em }, prose(card.read))) }
   for band in bands(card) {
-    block(above: if dense { 0.9em } else { 1.2em }, grid(
+    let size = calc.min(size, ..band.map(g => size-to-fit(g, each)))
+    block(above: if dense { 0.9em } else { 1.5em }, grid(
       columns: (each,) * card.across, column-gutter: gutter,
       ..band.map(g => grid-table(g, each, size, pad)),
     ))
@@ -106,12 +115,12 @@
   if card.advice != () {
     block(above: 1em, inset: (left: 0.7em, y: 0.2em), stroke: (left: 2.5pt + ink), {
       set text(size: if dense { 0.85em } else { 0.98em })
-      card.advice.map(par).join()
+      card.advice.map(prose).map(par).join()
     })
   }
   block(above: 0.9em, {
     set text(size: calc.max(0.66 * base, 6.2pt), fill: quiet, number-width: "proportional")
-    (card.rulings, "Queries: " + card.queries + ".", "Made by:", emph(data.command)).join(" ")
+    (card.rulings, prose("Queries: " + card.queries + "."), "Made by:", emph(prose(data.command))).join(" ")
   })
 })
 
@@ -120,15 +129,20 @@
 #let together(cards, size, pad) = stack(spacing: gap, ..cards.map(card => card-body(card, area(card).at(0), size, pad)))
 #let height-of(cards, size, pad) = measure(together(cards, size, pad)).height
 
+#let shared-size = 1.15 * base
+
 // The largest figures that fit, and then taller rows to take up what is left.
 #let fitted(cards) = {
-  let (width, height) = area(cards.first())
-  let lines = cards.map(card => bands(card).map(band => calc.max(..band.map(g => g.rows.len())))).flatten().sum()
-  let size = 1.75 * base
-  let used = height-of(cards, size, 0.06 * size)
-  for _ in range(8) {
-    if used <= height or size < 0.55 * base { break }
-    size = calc.max(size - calc.max((used - height) / (1.5 * lines + 6), 0.03 * size), 0.5 * base)
+  let height = area(cards.first()).at(1)
+  let tallest(count) = cards.map(card => bands(card).map(band => calc.max(..band.map(count)))).flatten().sum()
+  let lines = tallest(g => g.rows.len())
+  // Measuring is slow, so each guess uses how fast the height grows with the size.
+  let growth = tallest(g => 2.2 + g.rows.len() * if g.cells.first().first().at(1) == "" { 1.18 } else { 1.84 })
+  let size = shared-size
+  let used = cards.map(card => card.height + gap).sum() - gap
+  for attempt in range(6) {
+    if attempt > 0 and (used <= height or size <= 0.5 * base) { break }
+    size = calc.min(calc.max(size + (height - used) / growth - 0.015 * size, 0.5 * base), 2.1 * base)
     used = height-of(cards, size, 0.06 * size)
   }
   if used > height {
@@ -144,13 +158,13 @@
   let pages = ()
   let room = 0pt
   for card in cards {
-    let height = if card.landscape { long } else { height-of((card,), 1.15 * base, 0.1 * base) + gap }
-    if height > room {
+    card.height = height-of((card,), shared-size, 0.06 * shared-size)
+    if card.landscape or card.height + gap > room {
       pages.push(())
-      room = area(card).at(1) + gap
+      room = if card.landscape { 0pt } else { area(card).at(1) + gap }
     }
     pages.last().push(card)
-    room -= height
+    room -= card.height + gap
   }
   for cards in pages {
     page(flipped: cards.first().landscape, fitted(cards))

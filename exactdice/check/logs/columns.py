@@ -15,6 +15,7 @@ _COUNT_NAMES = ("count", "counts", "freq", "frequency", "occurrences", "tally")
 _MAYBE_COUNT_NAMES = ("n", "times", "observed", "rolls", "number")
 _INDEX_NAMES = ("", "#", "i", "id", "idx", "index", "no", "no.", "row", "line", "trial", "run")
 _LONG_RUN = 30
+_LISTED = 30
 
 
 class Columns(NamedTuple):
@@ -66,13 +67,17 @@ def choose(
     if asked is None:
         others = [c for c in usable if not _is_index(c, usable, tally.likely, width)]
         if len(others) != 1:
-            choices = listed(c.label for c in everything)
             raise ExactDiceError(
-                f"It is unclear which column holds the results. The columns are {choices}: choose "
-                'one with --column, or head a table of counts with "value" and "count".'
+                f"It is unclear which column holds the results. The columns are {_labels(everything)}: "
+                'choose one with --column, or head a table of counts with "value" and "count".'
             )
         (asked,) = others
     return Columns(asked.place, None, f"Read column {asked.label}, one roll a row.")
+
+
+def _labels(columns: Sequence[_Column]) -> str:
+    more = [f"{len(columns) - _LISTED:,} more"] * (len(columns) > _LISTED)
+    return listed([column.label for column in columns[:_LISTED]] + more)
 
 
 def _column(
@@ -100,7 +105,7 @@ def _wanted(columns: Sequence[_Column], wanted: str) -> _Column:
     if not found:
         raise ExactDiceError(
             f"There is no column {quoted(wanted)}. "
-            f"The columns are {listed(c.label for c in columns)}."
+            f"The columns are {_labels(columns)}."
             + did_you_mean(wanted, [c.name for c in columns if c.name])
         )
     return found[0]
@@ -130,7 +135,9 @@ def _count_table(
             if counts.named(_COUNT_NAMES):
                 fits = values.distinct() or (len(usable) == 2 and not counts.numbers_rows())
             elif counts.named(_MAYBE_COUNT_NAMES):
-                fits = values.distinct() and not counts.numbers_rows()
+                fits = values.distinct() and (
+                    isinstance(values.values[0], str) or not counts.numbers_rows()
+                )
             else:
                 # With no heading to go by, the counts must be too large to be results.
                 large = len(counts.values) < 2 or not (

@@ -1,6 +1,5 @@
 """Logs made of lines: one result or one roller line each, or the rows of a table."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -11,8 +10,6 @@ from exactdice.check.tally import Tally, cleaned
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import listed, quoted
 
-_UNDERLINE = re.compile(r"[-=:| \t]*(--|==)[-=:| \t]*")
-
 
 def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
     whole = _whole_lines(blocks)
@@ -20,12 +17,12 @@ def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
     delimiter = shape.delimiter_of(lines, tally, prefer_table=column is not None)
     first = shape.first_data_line(lines, delimiter, tally)
     rest = chain(["\n".join(lines[first:])], whole)
-    above = {n: line for n, line in enumerate(lines[:first], 1) if line.strip(" \t,;")}
+    above = {n: line for n, line in enumerate(lines[:first], 1) if not shape.is_blank(line)}
     if above:
         which = "Line {} is" if len(above) == 1 else "Lines {} are"
         texts = listed(quoted(line, 30) for line in list(above.values())[-3:])
         tally.notes.append(f"{which.format(listed(above))} taken as a heading: {texts}.")
-    headings = [line for line in above.values() if not _UNDERLINE.fullmatch(line)]
+    headings = [line for line in above.values() if not shape.is_underline(line)]
     if delimiter:
         table_logs.read(rest, first + 1, delimiter, headings, tally, column)
         return

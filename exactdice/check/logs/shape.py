@@ -11,6 +11,7 @@ from exactdice.check.tally import Tally, cleaned, roller_ending, whole_number
 _DELIMITERS = ("\t", ";", ",", "|", ":", " ")
 _DETECTION_LINES = 200
 _TITLE_LINES = 30
+_UNDERLINE = re.compile(r"[-=:| \t]*(--|==)[-=:| \t]*")
 _BROKEN_NUMBER = re.compile(r"[-+.]?[0-9]\S*|nan|-?inf|null|none|undefined")
 
 
@@ -45,37 +46,41 @@ def delimiter_of(lines: Sequence[str], tally: Tally, *, prefer_table: bool) -> s
     return next(delimiter for delimiter in order if 5 * scores[delimiter] >= 3 * best)
 
 
+def is_blank(line: str) -> bool:
+    return not line.strip(" \t,;")
+
+
+def is_underline(line: str) -> bool:
+    return bool(_UNDERLINE.fullmatch(line))
+
+
 def first_data_line(lines: Sequence[str], delimiter: str, tally: Tally) -> int:
     """Past any title and header. A line that looks like damaged data is never passed over."""
-    filled = list(
-        islice((i for i, line in enumerate(lines) if line.strip(" \t,;")), _DETECTION_LINES)
-    )
-    rows = {index: cells_of(lines[index], delimiter) for index in filled}
-    results = {index: [tally.result(cell) for cell in row] for index, row in rows.items()}
-    numeric = sum(any(isinstance(r, int) for r in found) for found in results.values())
-    kind = int if 2 * numeric > len(filled) else (int, str)
-    width = Counter(map(len, rows.values())).most_common(1)[0][0] if rows else 0
-    rollers = not delimiter and 2 * sum(roller_ending(lines[i]) is not None for i in filled) > len(
-        filled
-    )
+    filled = (index for index, line in enumerate(lines) if not is_blank(line))
+    rows = {index: cells_of(lines[index], delimiter) for index in islice(filled, _DETECTION_LINES)}
+    if not delimiter and not _mostly(roller_ending(lines[index]) is not None for index in rows):
+        rows = {index: [lines[index]] for index in rows}
+    width = max(Counter(map(len, rows.values())).most_common(1), default=(0, 0))[0]
+    # Above a column of numbers, "success" is a heading.
+    numeric = _mostly(any(whole_number(c) is not None for c in row) for row in rows.values())
+    read = whole_number if numeric else tally.result
 
-    def is_data(index: int) -> bool:
-        row = rows[index]
-        if not delimiter and not rollers:
-            row = [lines[index]]
-        if (
-            delimiter
-            and row[1:]
-            and not row[0]
-            and row[1:] == [str(n) for n in range(len(row) - 1)]
-        ):
+    def is_data(row: Sequence[str]) -> bool:
+        if not delimiter:
+            return read(row[0]) is not None or bool(_BROKEN_NUMBER.fullmatch(cleaned(row[0])))
+        if row[1:] and row == ["", *map(str, range(len(row) - 1))]:
             return False  # pandas heads unnamed columns with numbers
-        if delimiter and len(row) != width and tally.result(row[0]) is None:
-            return False
-        broken = any(_BROKEN_NUMBER.fullmatch(cleaned(cell)) for cell in row)
-        found = any(isinstance(tally.result(cell), kind) for cell in row)
-        return found or (broken and (not delimiter or whole_number(row[0]) is not None))
+        return any(read(cell) is not None for cell in (row if len(row) == width else row[:1]))
 
-    return next(
-        (i for i in filled[:_TITLE_LINES] if is_data(i)), filled[-1] + 1 if len(filled) == 1 else 0
-    )
+    first = next((i for i, row in islice(rows.items(), _TITLE_LINES) if is_data(row)), None)
+    if first is None:
+        return len(lines) if len(rows) == 1 else 0
+    above = [index for index in rows if index < first and not is_underline(lines[index])]
+    headers = [index for index in above if len(rows[index]) == width]
+    strays = [index for index in above if headers and index > headers[-1]]
+    return min(strays, default=first)
+
+
+def _mostly(findings: Iterable[bool]) -> bool:
+    counts = Counter(findings)
+    return counts[True] > counts[False]

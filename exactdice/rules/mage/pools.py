@@ -63,8 +63,10 @@ class Pool:
 
     def odds(self) -> Odds:
         net = self.net()
-        return Odds(outcomes(self.botch_chance(net), net.at_least(self.need)), net)
+        short = net.at_most(self.need - 1)
+        return Odds(outcomes(self.botch_chance(net), short), net)
 
 
-def outcomes(botch: Fraction, success: Fraction) -> dict[str, Fraction]:
-    return {"botch": botch, "failure": 1 - botch - success, "success": success}
+def outcomes(botch: Fraction, short: Fraction) -> dict[str, Fraction]:
+    """`short` is the chance of too few successes, botches included."""
+    return {"botch": botch, "failure": short - botch, "success": 1 - short}

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import count
 from math import comb
 from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.engine import work
-from exactdice.engine.choices import best_play
-from exactdice.engine.distribution import Distribution, d
+from exactdice.engine.choices import best_play, expect_states
+from exactdice.engine.distribution import Distribution, looping
 from exactdice.rules.mage.dice import FACES, TEN, die_below_ten, successes
 
 WAYS = ("always", "never", "best")
@@ -33,7 +34,8 @@ class BestPlay(NamedTuple):
 @lru_cache(maxsize=16)
 def rerolling_die(difficulty: int) -> Distribution:
     """One die whose every ten is rerolled."""
-    return d(FACES).explode([TEN], score=lambda face: successes(face, difficulty))
+    below_ten = [successes(face, difficulty) for face in FACES if face != TEN]
+    return looping(ends=below_ten, repeats=[successes(TEN, difficulty)])
 
 
 def best_rerolls(dice: int, difficulty: int, success_at: Callable[[int], Fraction]) -> BestPlay:
@@ -57,6 +59,9 @@ def best_rerolls(dice: int, difficulty: int, success_at: Callable[[int], Fractio
         reroll = {_Table(net + gain, tens - 1): chance for gain, chance in below_ten}
         return {"stop": stop, "reroll": {**reroll, _Table(net + 1, tens): _TEN_CHANCE}}
 
+    # Every net that falls short is a state for each number of tens.
+    short = next(2**power for power in count() if settled(2**power)) // 2
+    expect_states(dice * short)
     start = defaultdict[_Table, Fraction](Fraction)
     for (net, tens), chance in _first_throw(dice, difficulty):
         start[_Table(net, 0 if settled(net) else tens)] += chance

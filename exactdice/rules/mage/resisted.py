@@ -15,7 +15,7 @@ def resisted_odds(actor: Pool, resister: Pool, *, reflects: bool = False) -> Odd
     resistance = resister.net()
     net = actor.net(resistance.clamp(0) if actor.reroll == "best" else None)
     left = resisted(net, resistance)
-    chances = outcomes(actor.botch_chance(net), left.at_least(actor.need))
+    chances = outcomes(actor.botch_chance(net), left.at_most(actor.need - 1))
     if reflects:
         nothing_to_reflect = net.at_most(0) * resistance.at_least(1)
         reflected = left.at_most(-1) - nothing_to_reflect

@@ -51,9 +51,9 @@ class Roll:
         return self.effect.difficulty if self.effect else self.difficulty or usual
 
     def final_difficulty(self) -> int:
-        if self.kind != "arete":
-            return self.base_difficulty()
         hurried = self.fast or self.focused
+        if self.kind != "arete" or not (hurried or self.quintessence or self.effect):
+            return self.base_difficulty()
         return casting.modified(
             self.base_difficulty(), fast=hurried, quintessence=self.quintessence or 0
         )

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
-from exactdice.engine.choices import Worth, best_play
+from exactdice.engine.choices import Worth, best_play, expect_states
 from exactdice.engine.distribution import Distribution
 from exactdice.rules.tribe8.criticals import NEW_SIX, ROWS, SIXTH, hand, river_run
 from exactdice.rules.tribe8.dice import SIX, throws
@@ -54,6 +55,9 @@ def best_plan(level: int, worth: Callable[[int], Worth]) -> Plan:
             table[Position(result, sixes, others - 1)] += NEW_SIX
         return {"plus": {Position(result + 1, sixes - 1, left): Fraction(1)}, "table": table}
 
+    # Every result that falls short is a state for most hands.
+    short = next(2**power for power in count() if worth(SIX + level + 2**power)[0] == 1) // 2
+    expect_states(short * level * (level - 1) // 2)
     start = {
         Position(SIX, *hand(level, throw.extra_sixes)): chance
         for throw, chance in throws(level).items()

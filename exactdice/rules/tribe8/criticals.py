@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactdice.engine import work
 from exactdice.engine.chains import absorb
-from exactdice.engine.distribution import Distribution, d
+from exactdice.engine.distribution import Distribution, looping
 from exactdice.rules.tribe8.dice import SIX, throws
 
 WAYS = ("plus", "table", "best")
@@ -32,7 +32,7 @@ def hand(level: int, extra_sixes: int) -> Hand:
 @lru_cache(maxsize=1)
 def river_run() -> Distribution:
     """The number of sixes in a row."""
-    return d(SIX).explode(score=lambda face: int(face == SIX))
+    return looping(ends=[0] * (SIX - 1), repeats=[1])
 
 
 def table_bonus(level: int) -> Distribution:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SIX = 6
 
@@ -20,14 +20,18 @@ class Throw(NamedTuple):
 
 @lru_cache(maxsize=64)
 def throws(level: int) -> Mapping[Throw, Fraction]:
+    die = _throw_die(level)
+    return {Throw(*throw): Fraction(ways, die.denominator()) for throw, ways in die.items()}
+
+
+@lru_cache(maxsize=64)
+def _throw_die(level: int) -> Any:
     import icepool
 
-    if level == 0:
-        die = icepool.d6.lowest(2).map(lambda face: (face, 0))
-    else:
-        first = icepool.d6.map(lambda face: (face, 0))
-        die = icepool.reduce(_with_another_die, [icepool.d6] * (level - 1), initial=first)
-    return {Throw(*throw): Fraction(ways, die.denominator()) for throw, ways in die.items()}
+    if level > 1:
+        return icepool.map(_with_another_die, _throw_die(level - 1), icepool.d6, star=False)
+    kept = icepool.d6 if level else icepool.d6.lowest(2)
+    return kept.map(lambda face: (face, 0))
 
 
 def _with_another_die(throw: tuple[int, int], face: int) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from exactdice.engine.distribution import Distribution
 from exactdice.engine.odds import Odds
 from exactdice.errors import ExactDiceError
-from exactdice.rules.tribe8 import fumbles, ties
+from exactdice.rules.tribe8 import fumbles, taking, ties
 from exactdice.rules.tribe8.rolls import Roll, Totals
 
 
@@ -18,6 +18,16 @@ class OpposedTest:
     tie_rule: str = "house"
     draws_win: bool = False
     """Touches only the PSY test, which is against a Threshold."""
+
+    def __post_init__(self) -> None:
+        if self.actor.kind == self.other.kind == "defense":
+            raise ExactDiceError(
+                "A defense is rolled against an attack, not against another defense."
+            )
+        for roll in (self.actor, self.other):
+            if roll.take:
+                combat = self.actor.in_combat or self.other.in_combat
+                taking.require_allowed(roll.take, combat=combat, synthesis=False)
 
     @cached_property
     def _theirs(self) -> Totals:

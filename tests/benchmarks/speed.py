@@ -1,0 +1,141 @@
+"""Our speed beside the peers', in one run: python -m tests.benchmarks.speed"""
+
+import compileall
+import os
+import platform
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+from tabulate import tabulate
+
+import exactdice
+from exactdice import odds
+from exactdice.query.grid import grid, ranged
+from tests.benchmarks import peers
+
+COMMAND = str(Path(sys.executable).with_name("exactdice"))
+COUNTER = "import collections, sys; collections.Counter(map(int, open(sys.argv[1])))"
+PEAK_MEMORY = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+LARGE = [
+    "arete 1000 vs 6",
+    "arete 100 vs 6 need 40 reroll best",
+    "arete 50 vs 6 against counter basic 50",
+    "skill 20 vs 9 crit best",
+    "100d6! vs 420",
+    "10d10!!kh5 vs 60",
+]
+
+
+def forget():
+    for name, module in list(sys.modules.items()):
+        if name.startswith("exactdice"):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear") and name != "exactdice.query.games":
+                    value.cache_clear()
+
+
+def fastest(*jobs, runs):
+    """Each job's best time. They take turns, so that a busy moment slows them all alike."""
+    best = [float("inf")] * len(jobs)
+    for _ in range(runs):
+        for index, job in enumerate(jobs):
+            forget()
+            start = time.perf_counter()
+            job()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+def process(*arguments):
+    return lambda: subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
+
+
+def row(work, ours, peer, theirs, exact):
+    speed = f"{theirs / ours:.3g}x"
+    return [work, f"{ours * 1000:.3g}", peer, f"{theirs * 1000:.4g}", speed, exact]
+
+
+def against_peers(log):
+    bare = process(sys.executable, "-c", peers.BARE_SCRIPT)
+    ours, theirs = fastest(process(COMMAND, "odds", "arete 4 vs 6"), bare, runs=30)
+    right = peers.with_icepool(4, 6) == odds("arete 4 vs 6").outcomes["success"]
+    yield row("`odds arete 4 vs 6`, whole process", ours, "icepool script", theirs, said(right))
+
+    def success():
+        return odds("arete 100 vs 6").outcomes["success"]
+
+    (ours,) = fastest(success, runs=50)
+    for name, peer in [
+        ("icepool, depth 9", peers.with_icepool),
+        ("dyce, depth 9", peers.with_dyce),
+        ("icepool, expert", peers.with_expert_icepool),
+    ]:
+        (theirs,) = fastest(lambda peer=peer: peer(100, 6), runs=5)
+        yield row(
+            "`arete 100 vs 6`, in process", ours, name, theirs, said(peer(100, 6) == success())
+        )
+
+    def cells():
+        return grid(ranged("arete 1..10 vs 3..10")).cells
+
+    def cell_by_cell():
+        return [[peers.with_icepool(n, d) for d in range(3, 11)] for n in range(1, 11)]
+
+    ours, shared, apart = fastest(cells, peers.icepool_grid, cell_by_cell, runs=20)
+    right = said(peers.icepool_grid() == cells())
+    yield row("the Arete grid", ours, "icepool, cell by cell", apart, right)
+    yield row("the Arete grid", ours, "icepool, dice shared", shared, right)
+
+    check = process(COMMAND, "check", log, "arete 4 vs 6")
+    ours, theirs = fastest(check, process(sys.executable, "-c", COUNTER, log), runs=7)
+    yield row("`check`, 3 million lines", ours, "`Counter(map(int, file))`", theirs, "")
+
+
+def said(exact):
+    return "yes" if exact else "no"
+
+
+def write_log(path, millions):
+    results, chances = zip(*odds("arete 4 vs 6").distribution.items(-4, 40), strict=True)
+    source = random.Random(millions)
+    with open(path, "w") as file:
+        for _ in range(millions):
+            lines = source.choices([f"{r}\n" for r in results], map(float, chances), k=10**6)
+            file.writelines(lines)
+
+
+def peak_megabytes(log):
+    command = [sys.executable, "-c", PEAK_MEMORY, COMMAND, "check", log, "arete 4 vs 6"]
+    return int(subprocess.check_output(command)) // (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def main():
+    # An installed package is compiled, as the peers are, but a checkout may not be.
+    compileall.compile_dir(Path(exactdice.__file__).parent, quiet=1)
+    peers_used = ", ".join(f"{name} {version(name)}" for name in ("icepool", "dyce"))
+    print(f"Python {platform.python_version()}, {peers_used}, {os.cpu_count()} cores\n")
+    with tempfile.TemporaryDirectory() as folder:
+        logs = {millions: f"{folder}/{millions}.txt" for millions in (3, 30)}
+        for millions, log in logs.items():
+            write_log(log, millions)
+        header = ["Work", "Ours, ms", "Peer", "Peer, ms", "Our speed", "Peer exact?"]
+        print(tabulate(against_peers(logs[3]), header, "github", disable_numparse=True))
+        for millions, log in logs.items():
+            print(f"\n`check` on {millions} million lines peaks at {peak_megabytes(log)} MB.")
+    rows = []
+    for query in LARGE:
+        jobs = process(COMMAND, "odds", query), process(COMMAND, "odds", query, "--json")
+        rows.append([f"`{query}`", *(f"{seconds:.2f}" for seconds in fastest(*jobs, runs=3))])
+    print("\n" + tabulate(rows, ["Query", "Text, s", "JSON, s"], "github", disable_numparse=True))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,236 @@
+import gzip
+import json
+import random
+import subprocess
+import sys
+import tracemalloc
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from exactdice.check.logs import read_log
+from exactdice.check.verdict import Checker
+from exactdice.query.games import parse
+
+# What three npm rollers gave when asked for Arete 4 at difficulty 6.
+RPG_DICE_ROLLER = {
+    -3: 6,
+    -2: 40,
+    -1: 146,
+    0: 399,
+    1: 667,
+    2: 784,
+    3: 581,
+    4: 281,
+    5: 77,
+    6: 14,
+    7: 4,
+    8: 1,
+}
+DICE_ROLLER_PARSER = {-4: 1, -3: 11, -2: 64, -1: 242, 0: 668, 1: 1289, 2: 1456, 3: 964, 4: 305}
+BCDICE = {"failure": 3283, "success": 16004, "botch": 713}
+
+QUERY = "arete 4 vs 6"
+ROLLS = list(Counter(RPG_DICE_ROLLER).elements())
+random.Random(0).shuffle(ROLLS)
+
+
+def lines(template, header=None):
+    rows = [template.format(i=i, n=n) for i, n in enumerate(ROLLS, 1)]
+    return "\n".join([*filter(None, [header]), *rows, ""])
+
+
+def table(template, header=None):
+    rows = [template.format(n=n, count=count) for n, count in RPG_DICE_ROLLER.items()]
+    return "\n".join([*filter(None, [header]), *rows, ""])
+
+
+def saved(content):
+    Path("log").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return "log"
+
+
+def counts(content, column=None, query=QUERY):
+    tally = Checker(parse(query)).tally()
+    read_log(saved(content), tally, column)
+    return tally.counts
+
+
+PLAIN = lines("{n}")
+CSV = lines("{i},{n}", "roll,successes")
+FORMS = {
+    "plain": PLAIN,
+    "no last newline": PLAIN.strip(),
+    "byte-order mark": PLAIN.encode("utf-8-sig"),
+    "PowerShell": PLAIN.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 with no mark": CSV.encode("utf-16-le"),
+    "old Mac": PLAIN.replace("\n", "\r"),
+    "gzip": gzip.compress(CSV.encode("utf-16")),
+    "blank rows": lines("{n}\n ", "\n\n"),
+    "floats": lines("{n}.0"),
+    "numpy": lines("{n:.18e}"),
+    "typographic minus": PLAIN.replace("-", "−"),
+    "Windows dash": PLAIN.replace("-", "–").encode("cp1252"),
+    "a header that is an outcome": lines("{n}", "Success"),
+    "a title with a sign": lines("{n}", "seed = 42\nnet"),
+    "roller": lines("4d10>=6f=1!: [9*, 3, 2, 8*] = {n}"),
+    "roller with a time": lines("[12:00:01] Ana: [9, 3]={n}"),
+    "roller of bare dice": lines("[9, 3, 2] = {n}"),
+    "roller in Markdown": lines("4d10 (9, **10**) = `{n}`"),
+    "csv": CSV,
+    "csv with a title": lines("{i},{n}", "Arete 4, run 2\n\nroll,successes"),
+    "csv with a padded title": lines("{i},{n}", "My rolls,\n,\nroll,net") + ",\n",
+    "semicolons": lines("{i};{n},0", "sep=;\nroll;net"),
+    "tabs": lines("{i}\t{n}\tAna", "id\tnet\twho"),
+    "spaces": lines("{i:6} {n:4}", "roll net\n---- ---"),
+    "quoted": lines('"{i}","{n}","two\nlines, really"', '"","net","note"'),
+    "no header": lines("{i},{n}"),
+    "pandas": lines("{i},{n}", ",0"),
+    "a column of results named count": lines("{i},{n}", "roll,count"),
+    "counts": table("{n},{count}", "value,count"),
+    "counts first": table("{count};{n};1,5%", "Frequency;Net;Share"),
+    "counts with a total": table("{n},{count}", "net,seen") + "Total,3000\n",
+    "counts with no header": table("{n}: {count}"),
+    "uniq -c": table("{count:7} {n}"),
+    "JSON array": json.dumps(ROLLS),
+    "JSON array of floats": json.dumps([float(n) for n in ROLLS], indent=1),
+    "JSON records": json.dumps([{"roll": i, "net": n} for i, n in enumerate(ROLLS)], indent=1),
+    "JSON counts": json.dumps(RPG_DICE_ROLLER, indent=1).encode("utf-16"),
+    "JSON pairs": json.dumps(list(RPG_DICE_ROLLER.items())),
+    "JSON inside an object": json.dumps({"seed": 4, "results": ROLLS}),
+    "JSON Lines": lines('{{"id": {i}, "dice": [1, 2], "net": {n}}}'),
+    "JSON Lines with gaps": lines('{{"net": "{n}"}}\n'),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_counts(run, form):
+    assert counts(FORMS[form]) == RPG_DICE_ROLLER
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Botch\nSUCCESS\n success \n",
+        "outcome,n\nbotch,1\nsuccess,2\n",
+        '["botch", "Success", "success"]',
+        '"botch"\n"success"\n"success"\n',
+    ],
+)
+def test_outcome_names(run, content):
+    assert counts(content) == {"botch": 1, "success": 2}
+
+
+def test_counts_that_look_like_an_index_and_counts_in_thousands(run):
+    text = "".join(f'{face},"1,00{face}"\n' for face in range(1, 7))
+    assert counts(text, query="1d6") == {face: 1000 + face for face in range(1, 7)}
+    assert counts('{"1": 2, "1": 3}') == {1: 5}
+
+
+@pytest.mark.parametrize(
+    ("log", "status", "query"),
+    [
+        (RPG_DICE_ROLLER, 0, None),
+        (DICE_ROLLER_PARSER, 1, f"{QUERY} reroll never"),
+        (BCDICE, 1, f"{QUERY} botch revised"),
+    ],
+)
+def test_three_real_rollers(run, log, status, query):
+    done = run("check", saved(json.dumps(log)), QUERY, "--json")
+    assert (done.status, done.json["rolls"]) == (status, sum(log.values()))
+    assert [suspect["query"] for suspect in done.json["suspects"][:1]] == [query] * status
+
+
+def test_the_report(run):
+    good, bad = (
+        run("check", saved(json.dumps(log)), QUERY).prose for log in (RPG_DICE_ROLLER, BCDICE)
+    )
+    assert "never proof" in good and "percentage points" in good and "<" not in good
+    assert "botch 1260.6 █ 713 █ < too few" in bad
+    assert "None of the usual mistakes" in run("check", saved('{"9": 500}'), QUERY).prose
+    assert run("check", saved("1\n2\n"), QUERY).status == 3
+    assert (
+        'Line 1 is taken as a heading: "net"' in run("check", saved(lines("{n}", "net")), QUERY).out
+    )
+
+
+def test_an_unclear_column_is_asked_for(run):
+    log = saved(lines("{i},{n},3", "roll,net,ones"))
+    assert '"roll", "net" and "ones": choose one with --column' in run("check", log, QUERY).refusal
+    assert 'Did you mean "net"' in run("check", log, QUERY, "--column", "nett").refusal
+    assert (
+        run("check", log, QUERY, "--column", "Net").status
+        == run("check", log, QUERY, "--column", "2").status
+        == 0
+    )
+    assert counts(json.dumps({"a": [1], "b": [{"x": 2, "y": 3}]}), "b.y") == {3: 1}
+
+
+def spoilt(text, number, line):
+    rows = text.split("\n")
+    rows[number - 1] = line
+    return "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (spoilt(PLAIN, 1234, "oops"), "Line 1234:"),
+        (spoilt(PLAIN, 1, "2.5"), "Line 1:"),
+        (spoilt(PLAIN, 2, "oops"), "Line 2:"),
+        (spoilt(PLAIN, 7, "botch"), "Line 7:"),
+        (spoilt(PLAIN * 60, 170_001, "1,5"), "Line 170001:"),
+        (spoilt(FORMS["roller"], 9, "4d10>=6f=1"), "Line 9:"),
+        (spoilt(CSV, 2, "1,oops"), "Line 2:"),
+        (spoilt(CSV, 2, "oops"), "Line 2 "),
+        (spoilt(CSV, 2500, "2499,"), "Line 2500:"),
+        (spoilt(CSV, 2500, "2499,1,5"), "Line 2500 "),
+        (spoilt(CSV, 2990, '2989,"1'), "Line 2990 "),
+        (spoilt(FORMS["quoted"], 5000, '"2500","x","two'), "Line 5000:"),
+        (spoilt(FORMS["counts"], 3, "-3,-1"), "Line 3:"),
+        (spoilt(FORMS["counts"], 3, "-3,1.000"), "could be 1 or 1000"),
+        (spoilt(FORMS["JSON array of floats"], 50, "null,"), "Line 50:"),
+        (spoilt(FORMS["JSON Lines"], 2999, '{"id": 1}'), "Line 2999:"),
+        (spoilt(FORMS["JSON Lines"], 2999, '{"id" 1}'), "Line 2999 "),
+        (FORMS["JSON array"][:-1], "ends there"),
+        ("[1, 2]\n[3, 4]\n", "Line 2"),
+        ('{"botch": 1, "sucess": 2}', "sucess"),
+        (FORMS["gzip"][:-20], "cut short"),
+        (b"PK\x03\x04\x00\x00\x00\x00\x01", "not text"),
+        ("1" * 200_000 + "\n", "limit"),
+        ("a\nb\nc\n", "Line 1:"),
+    ],
+    ids=lambda value: value if len(value) < 25 else "",
+)
+def test_what_cannot_be_read_is_named(run, content, cause):
+    assert cause in run("check", saved(content), QUERY).refusal
+
+
+@pytest.mark.parametrize("flags", [["--alpha", "0"], ["--alpha", "nan"], ["--alpha", "1"]])
+def test_a_bad_alpha(run, flags):
+    assert "between 0 and 1" in run("check", saved(PLAIN), QUERY, *flags).refusal
+
+
+def test_a_missing_file(run):
+    assert "no such file" in run("check", "nothing.csv", QUERY).refusal
+
+
+def test_standard_input():
+    command = [sys.executable, "-m", "exactdice", "check", "-", QUERY, "--json"]
+    assert json.loads(subprocess.check_output(command, input=FORMS["gzip"]))["rolls"] == 3000
+
+
+@pytest.mark.parametrize("form", ["plain", "no header", "JSON array"])
+def test_memory_does_not_grow_with_the_log(run, form):
+    def peak(copies):
+        text = json.dumps(ROLLS * copies) if form == "JSON array" else FORMS[form] * copies
+        log, tally = saved(text), Checker(parse(QUERY)).tally()
+        tracemalloc.start()
+        read_log(log, tally)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert tally.counts.total() == 3000 * copies
+        return most
+
+    assert peak(300) < 1.2 * peak(150)

@@ -1,0 +1,49 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from exactdice.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def prose(self):
+        return " ".join(self.out.split())
+
+    @property
+    def refusal(self):
+        """The one line that bad input must get."""
+        assert (self.status, self.out, self.err.count("\n")) == (2, "", 1)
+        return self.err
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """The command line, in this process and in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return command

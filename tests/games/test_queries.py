@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exactdice import ExactDiceError, odds
+from exactdice.query.games import games, parse
+
+
+@pytest.mark.parametrize(
+    ("loose", "plain"),
+    [
+        *(
+            ([f"arete 4 {word} 7"], "arete 4 vs 7")
+            for word in ("vs.", "v", "v.", "versus", "diff", "difficulty", "at difficulty")
+        ),
+        (["  ARETÉ   4 Vs 7 "], "arete 4 vs 7"),
+        (["arete\u0301", "4", "vs", "7"], "arete 4 vs 7"),
+        (["arete 4"], "arete 4 vs 6"),
+        (["arete 4, vs.7"], "arete 4 vs 7"),
+        (["arete 4 willpower need 2 vs 7"], "arete 4 vs 7 need 2 willpower"),
+        (["skill", "3", "+1", "threshold", "6"], "skill 3+1 vs 6"),
+        (["skill", "3", "-1", "vs", "6"], "skill 3-1 vs 6"),
+        (["skill 3 − 1 mod −2 vs 6"], "skill 3-1 mod -2 vs 6"),
+        (["skill 3 against defence 2"], "skill 3+0 against defense 2+0"),
+        (["1d20", "-d4", "versus", "-1"], "1d20-1d4 vs -1"),
+        (["2D6 diff 7"], "2d6 vs 7"),
+        (["2d6! difficulty 7"], "2d6! vs 7"),
+        (["2d6r threshold 7"], "2d6r=1 vs 7"),
+    ],
+)
+def test_loose_spellings(run, loose, plain):
+    assert run("odds", *loose, "--json").json["query"] == plain
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("", "empty"),
+        ("arete 4 vs 11", "from 2 to 10, not 11"),
+        ("arete 4 vs 1", "from 2 to 10"),
+        ("arete -1", "0 or more"),
+        ("arete 2.5", "whole number"),
+        ("arete 4 need 0", "1 or more"),
+        ("arete 4 need 2 need 3", '"need" is given twice'),
+        ("arete 4 rerol best", 'Did you mean "reroll"'),
+        ("arete 4 reroll bset", 'Did you mean "best"'),
+        ("arte 4", 'Did you mean "arete"'),
+        ("arete", "missing"),
+        ("arete 4 6", '"6"'),
+        ("arete 4²", "²"),
+        ("arete 1..4", "table"),
+        ("arete 4 against", "comes a roll"),
+        ("arete 3 vulgar", "Sphere"),
+        ("arete 3 sphere 2 vs 6", "cannot stand beside"),
+        ("pool 3 fast", "casting"),
+        ("arete 3 focused", "exactdice turn"),
+        ("arete 3 reroll best against arete 3", "highest result"),
+        ("arete 3 against pool 3 reroll best", "actor alone"),
+        ("arete 3 against pool 3 need 2", "for the actor"),
+        ("arete 3 against counter anti 3 reroll always", "no rerolls"),
+        ("dex 3 against dex 2 wits 2", "Wits"),
+        ("skill 3 vs 5 reroll best", "is a Mage word"),
+        ("arete 3 against skill 3", "is a Tribe 8 word"),
+        ("skill 3 against arete 3", "is a Mage word"),
+        ("skill 3", "Threshold"),
+        ("skill 3 vs 0", "1 or more"),
+        ("skill 3 vs 4 against skill 2", "not both"),
+        ("skill 3 vs 4 take average combat", "combat"),
+        ("skill 3 vs 4 take high synthesis", "Synthesis"),
+        ("skill 3 take high against defense 2", "combat"),
+        ("sense 3 vs 4 take high", "combat"),
+        ("defense 3 against defense 2", "attack"),
+        ("skill 3 crit best against skill 2 crit table", "highest result"),
+        ("skill 3 against skill 2 crit best", "actor alone"),
+    ],
+)
+def test_bad_input_gets_one_line_with_its_cause(run, query, cause):
+    assert cause in run("odds", query).refusal
+
+
+VOCABULARY = sorted({word for game in games() for word in (*game.first_words, *game.other_words)})
+VALUES = ["0", "1", "2", "3", "7", "+1", "-2", "always", "never", "best", "table", "psy", "win", "high", "basic", "anti", "offensive", "revised", "standard", "of"]
+STARTS = ["", "arete 3", "dodge 4", "counter sphere 3", "skill 2+1 vs 5", "skill 2 against sense 1"]
+
+
+@settings(max_examples=1000)
+@given(st.sampled_from(STARTS), st.lists(st.sampled_from(VOCABULARY + VALUES), max_size=4))
+def test_any_words_are_answered_or_refused(start, words):
+    query = " ".join([start, *words])
+    try:
+        answer = odds(query)
+    except ExactDiceError as error:
+        assert "\n" not in str(error)
+    else:
+        again = odds(answer.query)
+        assert (again.query, again.outcomes, again.rulings) == (
+            answer.query,
+            answer.outcomes,
+            answer.rulings,
+        )
+        assert all(chance >= 0 for chance in answer.outcomes.values())
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(["", "arete ", "skill 3", "2d6"]), st.text(max_size=12))
+def test_any_text_is_read_or_refused(start, text):
+    try:
+        assert str(parse(start + text))
+    except ExactDiceError as error:
+        assert str(error).isprintable()

@@ -1,0 +1,1 @@
+"""Independent routes to expected values. Nothing here imports exactdice."""

@@ -1,0 +1,20 @@
+"""A group of dice rolled by hand, with its modifiers in their fixed order."""
+
+
+def group(
+    roll, number, faces, explode=None, style="!", reroll=None, once=False, pick=None, score=None
+):
+    """`explode` and `reroll` are tests of a value, and `pick` is a slice of the sorted dice."""
+    dice = []
+    for _ in range(number):
+        chain = [face := roll(faces)]
+        while explode and explode(face):
+            face = roll(faces)
+            chain.append(face - ("p" in style))
+        dice += [sum(chain)] if "!!" in style else chain
+    for index in range(len(dice)):
+        while reroll and reroll(dice[index]):
+            dice[index] = roll(faces)
+            if once:
+                break
+    return sum(map(score or int, sorted(dice)[pick or slice(None)]))

@@ -1,0 +1,186 @@
+"""Tribe 8 with real dice on the table, and the bugs that a roller may be given."""
+
+from fractions import Fraction
+from functools import cache
+
+from tests.oracles.enumeration import every_way, gathered, jointly
+
+FAILED = "automatic failure"
+SIXTH = Fraction(1, 6)
+
+
+def result(roll, skill, bonus=0, table=False, bug=None, rows=None):
+    """The total, or FAILED. The table's rows that come up are added to `rows`."""
+    dice = sorted(roll(6) for _ in range(skill or 2))
+    if (dice[-1] if skill else dice[0]) == 1 and bug != "no automatic failure":
+        return max(bonus, 0) if bug == "bonus on failure" else FAILED
+    total = dice[-1] if skill or bug == "unskilled high" else dice[0]
+    extra = max(dice.count(6) - (bug != "first six"), 0) if skill and bug != "no extra" else 0
+    while extra:
+        extra -= 1
+        row = roll(6) if table else 3
+        if rows is not None:
+            rows.add(row)
+        if row == 1 and dice[0] < 6:
+            dice[0] = roll(6)
+            extra += dice[0] == 6
+            dice.sort()
+        total += {3: 1, 5: 1, 6: 2}.get(row, 0)
+        while row == 6 and roll(6) == 6:
+            total += 1
+    return total + bonus if bug == "no floor" else max(total + bonus, 0)
+
+
+@cache
+def results(skill, bonus=0, table=False, bug=None):
+    """With the table, a way that needs more than 16 dice has a total past 12 and is left out."""
+    return every_way(lambda roll: result(roll, skill, bonus, table, bug), 16)
+
+
+def total(rolled):
+    return 0 if rolled == FAILED else rolled
+
+
+def totals(*arguments, **options):
+    return gathered((total(r), p) for r, p in results(*arguments, **options).items())
+
+
+def against_threshold(rolled, threshold, draws_win=False):
+    if rolled == FAILED:
+        return FAILED
+    if rolled == threshold and not draws_win:
+        return "draw"
+    return "success" if rolled >= threshold else "failure"
+
+
+def opposed(mine, theirs, my_edge, their_edge, defense=False):
+    if mine == FAILED:
+        return FAILED
+    if mine != total(theirs):
+        return "success" if mine > total(theirs) else "failure"
+    if defense:
+        return "failure"
+    if theirs == FAILED or my_edge > their_edge:
+        return "success"
+    return "draw" if my_edge == their_edge else "failure"
+
+
+def with_fumbles(cases, psy=None, draws_win=False):
+    """From the chances of (outcome, Threshold), by the Weaver's die or by a PSY test."""
+
+    def by_die(case, die):
+        return case[0] if case[0] != FAILED else "fumble" if die == 4 else "failure"
+
+    def by_psy(case, test):
+        saved = against_threshold(test, case[1], draws_win) == "success"
+        return case[0] if case[0] != FAILED else "failure" if saved else "fumble"
+
+    die = dict.fromkeys(range(1, 7), SIXTH)
+    found = jointly(by_die, cases, die) if psy is None else jointly(by_psy, cases, results(2, psy))
+    return {name: found[name] for name in ("fumble", "failure", "draw", "success")}
+
+
+def best_play(skill, worth):
+    """Expectimax with the dice in view. worth(result) is the chances of success and of a draw."""
+
+    def mean(values):
+        return tuple(sum(part) / Fraction(len(values)) for part in zip(*values, strict=True))
+
+    @cache
+    def river(so_far, extra, dice):
+        if worth(so_far)[0] == 1:
+            return worth(so_far)
+        return mean([river(so_far + 1, extra, dice), *[value(so_far, extra, dice)] * 5])
+
+    @cache
+    def value(so_far, extra, dice):
+        if not extra:
+            return worth(so_far)
+        luck = value(so_far, extra - 1, dice)
+        if dice[0] < 6:
+            rerolled = [(face, tuple(sorted((face, *dice[1:])))) for face in range(1, 7)]
+            luck = mean([value(so_far, extra - (face != 6), new) for face, new in rerolled])
+        same, plus = value(so_far, extra - 1, dice), value(so_far + 1, extra - 1, dice)
+        return max(plus, mean([luck, same, plus, same, plus, river(so_far + 2, extra - 1, dice)]))
+
+    throws = every_way(lambda roll: tuple(sorted(roll(6) for _ in range(skill))))
+    worths = [
+        (p, value(dice[-1], max(dice.count(6) - 1, 0), dice))
+        for dice, p in throws.items()
+        if dice[-1] > 1
+    ]
+    return tuple(sum(p * w[part] for p, w in worths) for part in range(2))
+
+
+def speed(rolled, skill, attribute):
+    return total(rolled), rolled != FAILED, skill, attribute
+
+
+def duel_round(fighters, penalties):
+    """The chances of both fighters' (condition, penalty) after one round."""
+
+    def rolls(who, skill, penalty):
+        level, attribute = fighters[who][skill]
+        return results(level, attribute - penalty)
+
+    @cache
+    def strike(who, penalty):
+        target = fighters[1 - who]
+
+        def wound(attack, defense):
+            damage = (total(attack) - total(defense)) * fighters[who]["damage"]
+            return sum(damage >= step + target.get("armor", 0) for step in target["wounds"])
+
+        defense = rolls(1 - who, "defense", penalties[1 - who])
+        return jointly(wound, rolls(who, "attack", penalty), defense)
+
+    @cache
+    def afterwards(who, wound):
+        fighter, penalty = fighters[who], penalties[who] + wound
+        if wound in (0, 3):
+            return {("dead", 0) if wound else ("unhurt", penalty): 1}
+
+        def condition(test):
+            awake = total(test) > fighter.get("conscious", 1) and penalty < 5 + fighter["hea"]
+            return (("light", "deep")[wound - 1], penalty) if awake else ("unconscious", 0)
+
+        return jointly(condition, results(2, fighter["hea"] - penalty))
+
+    def order(a, b):
+        first, second = speed(a, *fighters[0]["sense"]), speed(b, *fighters[1]["sense"])
+        return int(second > first), first[0] == second[0], first == second
+
+    cases = []
+    orders = jointly(order, *(rolls(who, "sense", penalties[who]) for who in (0, 1)))
+    for (fast, same_phase, true_tie), p in orders.items():
+        slow = 1 - fast
+        for wound, q in strike(fast, penalties[fast]).items():
+            for state, r in afterwards(slow, wound).items():
+                acts = same_phase or state[0] not in ("dead", "unconscious")
+                extra = 0 if true_tie else min(wound, 2)
+                for back, s in (strike(slow, penalties[slow] + extra) if acts else {0: 1}).items():
+                    for other, t in afterwards(fast, back).items():
+                        cases.append(
+                            ((state, other) if fast else (other, state), p * q * r * s * t)
+                        )
+    return gathered(cases)
+
+
+def duel_ending(fighters):
+    """The chances of who is left standing, by recursion on the penalties."""
+
+    @cache
+    def ending(penalties):
+        parts, stay = [], 0
+        for states, p in duel_round(fighters, penalties).items():
+            standing = tuple(name not in ("dead", "unconscious") for name, _ in states)
+            after = tuple(penalty for _, penalty in states)
+            if not all(standing):
+                parts.append((standing, p))
+            elif after == penalties:
+                stay += p
+            else:
+                parts += [(end, p * q) for end, q in ending(after).items()]
+        return gathered((end, p / (1 - stay)) for end, p in parts) or {(True, True): 1}
+
+    return ending((0, 0))

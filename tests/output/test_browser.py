@@ -1,0 +1,49 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from exactdice.cli import main
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="no browser")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("html")
+    assert main(["cards", "--format", "html", "-o", str(folder)]) == 0
+    return folder
+
+
+@pytest.mark.parametrize(("game", "fraction"), [("mage", "79/100"), ("tribe8", "25/36")])
+@pytest.mark.parametrize(("width", "touch"), [(360, True), (1280, False)])
+def test_a_deck_on_a_phone_and_a_desktop(browser, folder, game, fraction, width, touch):
+    viewport = {"width": width, "height": 800}
+    page = browser.new_page(viewport=viewport, has_touch=touch, is_mobile=touch, offline=True)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((folder / f"{game}.html").as_uri())
+    assert len(requests) == 1
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert (
+        page.evaluate("(t => t.scrollWidth - t.clientWidth)(document.querySelector('.scroll'))")
+        == 0
+    )
+
+    cell = page.locator("td[tabindex]").first
+    assert not cell.locator(".exact").is_visible()
+    cell.tap() if touch else cell.hover()
+    assert cell.locator(".exact").is_visible() and fraction in cell.locator(".exact").inner_text()
+
+    page.emulate_media(media="print")
+    assert not cell.locator(".exact").is_visible() and not page.locator("nav").is_visible()

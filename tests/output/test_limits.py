@@ -1,0 +1,83 @@
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+from exactdice import odds
+
+FIGHTER = "sense 1 attack 1 defense 1 damage 9 stamina 20"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["odds", "arete 1001"],
+        ["odds", "arete 101 reroll best"],
+        ["odds", "arete 1 need 100000 reroll best"],
+        ["odds", "arete 1000 against arete 1000"],
+        ["odds", "skill 51 vs 5"],
+        ["odds", "skill 50 vs 90 crit best"],
+        ["odds", "1001d6"],
+        ["odds", "1d1001"],
+        ["odds", "1d6 vs 100001"],
+        ["odds", "1000d1000"],
+        ["odds", "1000d1000", "--json"],
+        ["odds", "1000d6!!kh500"],
+        ["odds", "max(1d1000!, 1d999!)"],
+        ["odds", "(" * 21 + "1d6" + ")" * 21],
+        ["odds", "1d6" + "+1" * 300],
+        ["table", "1..100d6 vs 1..100"],
+        ["table", "arete 1..1000"],
+        ["table", "arete 951..1000 against arete 951..1000"],
+        ["formula", "max(1d100!, 1d99!)"],
+        ["initiative", *(f"N{n}=dex 1 wits 1" for n in range(51))],
+        ["turn", "--dex", "11", *["pool 30"] * 11],
+        ["duel", f"A={FIGHTER} hea 11", f"B={FIGHTER}"],
+    ],
+    ids=lambda arguments: " ".join(arguments)[:40],
+)
+def test_past_a_limit(run, arguments):
+    assert "limit" in run(*arguments).refusal
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "arete 1000 vs 6",
+        "arete 100 vs 6 need 40 reroll best",
+        "arete 50 vs 6 against counter basic 50",
+        "skill 20 vs 9 crit best",
+        "100d6! vs 420",
+        "10d10!!kh5 vs 60",
+    ],
+)
+def test_large_questions_are_within_the_limits(run, query):
+    assert "success" in run("odds", query).out
+    answer = run("odds", query, "--json").json
+    assert (
+        sum(map(Fraction, [*answer["distribution"].values(), answer["below"], answer["above"]]))
+        == 1
+    )
+
+
+def test_a_large_pool_agrees_with_a_closed_form():
+    # At difficulty 6 a die is (1 + 2x)² / (x (10 - x)), a binomial and a negative binomial.
+    dice = 200
+    short = sum(
+        comb(2 * dice, up) * 2**up * Fraction(comb(dice + tens - 1, tens), 10 ** (dice + tens))
+        for tens in range(dice + 1)
+        for up in range(dice + 1 - tens)
+    )
+    assert odds(f"arete {dice}").outcomes["success"] == 1 - short
+
+
+def test_a_slow_side_table_is_left_out_with_a_word(run):
+    assert "left out" in run("odds", "arete 1000 vs 6").prose
+
+
+def test_threads_do_not_share_a_budget_or_spoil_a_cache():
+    queries = [f"arete {n} vs {2 + n % 9} against counter basic 3" for n in range(1, 41)] * 2
+    with ThreadPoolExecutor(8) as pool:
+        together = [dict(answer.outcomes) for answer in pool.map(odds, queries)]
+    assert together == [odds(query).outcomes for query in queries]
