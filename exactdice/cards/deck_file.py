@@ -57,4 +57,5 @@ def _explained(message: str, text: str) -> str:
     card = sum(bool(re.match(r"\s*\[\[\s*card\s*\]", line)) for line in lines[:number])
     curly = re.search("[\u201c\u201d\u2018\u2019]", lines[number - 1])
     hint = ' Text goes in straight quotes ("), and this line has curly ones.' if curly else ""
+    hint += " This line has a no-break space: retype it." * ("\u00a0" in lines[number - 1])
     return f"{f'card {card}: ' * bool(card)}This is not valid TOML: {message}.{hint}"

@@ -14,6 +14,7 @@ _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,18})(?:[.,]0*)?")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9]\.?[0-9]{0,20}e[-+]?[0-9]{1,2}")
 _GROUPED = re.compile(r"[0-9]{1,3}([ ,.'’])[0-9]{3}(\1[0-9]{3})*")
 _ROLLER_ENDING = re.compile(r"(?:\s=|=\s|[\])]=|[A-Za-z]{3}=)\s*([^=]*)$")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PLAIN = str.maketrans("\u2212\u2013\u2011\u00a0\u202f\u2009", "---   ")
 _WRAPPING = " \t\r\n\"'`*\ufeff\u200b\x1a"
 
@@ -22,7 +23,7 @@ LineOf = Callable[[int], str]
 
 
 def cleaned(cell: str) -> str:
-    return cell.translate(_PLAIN).strip(_WRAPPING).lower()
+    return _COLOUR.sub("", cell).translate(_PLAIN).strip(_WRAPPING).lower()
 
 
 def whole_number(cell: str) -> int | None:

@@ -22,7 +22,7 @@ class Play(Generic[State]):
 
 
 def expect_states(count: int) -> None:
-    """Refuse before starting, if at least so many states are sure to come and cannot be paid for."""
+    """Refuse before starting, if so many states are sure to come and cannot be paid for."""
     work.expect(work.fractions(25 * count))
 
 

@@ -65,6 +65,7 @@ FORMS = {
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "PowerShell": PLAIN.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 with no mark": CSV.encode("utf-16-le"),
+    "coloured": lines("\x1b[32m{n}\x1b[0m"),
     "old Mac": PLAIN.replace("\n", "\r"),
     "gzip": gzip.compress(CSV.encode("utf-16")),
     "blank rows": lines("{n}\n ", "\n\n"),
@@ -120,6 +121,11 @@ def test_every_form_gives_the_same_counts(run, form):
 )
 def test_outcome_names(run, content):
     assert counts(content) == {"botch": 1, "success": 2}
+
+
+def test_a_table_of_mostly_zeros_has_no_decimal_commas(run):
+    assert counts("".join(f"{i},{int(i % 10 == 0)}\n" for i in range(1, 201))) == {0: 180, 1: 20}
+    assert counts(lines("{n},0")) == RPG_DICE_ROLLER
 
 
 def test_counts_that_look_like_an_index_and_counts_in_thousands(run):
@@ -193,6 +199,10 @@ def spoilt(text, number, line):
         (spoilt(FORMS["JSON array of floats"], 50, "null,"), "Line 50:"),
         (spoilt(FORMS["JSON Lines"], 2999, '{"id": 1}'), "Line 2999:"),
         (spoilt(FORMS["JSON Lines"], 2999, '{"id" 1}'), "Line 2999 "),
+        (lines("{i},", "roll,net"), "Line 2:"),
+        (lines("{i}", "roll"), "results are missing"),
+        (lines("{i},Erfolg", "id,outcome"), "Line 2:"),
+        ("[null, 1, 2]", "Line 1:"),
         (FORMS["JSON array"][:-1], "ends there"),
         ("[1, 2]\n[3, 4]\n", "Line 2"),
         ('{"botch": 1, "sucess": 2}', "sucess"),

@@ -36,7 +36,8 @@ def verify(run, source, query, *flags):
         ("def roll(r): return r.randint(1, 6) + r.randrange(1, 7)", "2d6"),
         ("import random\ndef roll(): return sum(random.choices(range(1, 7), k=2))", "2d6"),
         (
-            "from random import choice\nprint(choice('ab'))\ndef roll(): print(1); return choice([-1, 0, 1])",
+            "from random import choice\nprint(choice('ab'))\n"
+            "def roll(): print(1); return choice([-1, 0, 1])",
             "dF",
         ),
         ("import random\ndef roll(sides=4, rng=random): return rng.randint(1, sides)", "1d4"),
@@ -107,7 +108,7 @@ def test_a_roller_that_we_did_not_write(run, notation, query, verdict):
     [
         ("def roll(r): return int(r.random() * 6) + 1", "floats"),
         (
-            "import random\ndef roll():\n    try: return random.uniform(1, 6)\n    except Exception: return 1",
+            "def roll(r):\n    try: return r.uniform(1, 6)\n    except Exception: return 1",
             "floats",
         ),
         ("def roll(r): return r.choices([1, 2], [0.1, 0.9])[0]", "floats"),
@@ -142,7 +143,8 @@ def test_a_dataclass_in_the_file_and_a_neighbouring_module(run):
     Path("sides_of_the_die.py").write_text("SIDES = 4")
     source = (
         "from dataclasses import dataclass\nfrom sides_of_the_die import SIDES\n"
-        "@dataclass\nclass Die:\n    sides: 'int'\ndef roll(r): return r.randint(1, Die(SIDES).sides)"
+        "@dataclass\nclass Die:\n    sides: 'int'\n"
+        "def roll(r): return r.randint(1, Die(SIDES).sides)"
     )
     assert json.loads(verify(run, source, "1d4", "--json").out)["verdict"] == "proved"
 

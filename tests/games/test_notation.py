@@ -178,12 +178,12 @@ def test_printing_and_parsing_again_gives_the_same_query(case, ending):
     assert parse(str(question)) == question
 
 
-PIECES = ["d", "d", "d6", "2", "4", "10", "0", "!", "!!", "p", "r", "ro", "kh", "kl", "dh", "dl", "f", "F", "%", ">", "<", "=", ">=", "+", "-", "*", "/", "(", ")", ",", "{", "}", "max(", "floor(", "vs", "against", ".", ".."]
+PIECES = "d d d6 2 4 10 0 ! !! p r ro kh kl dh dl f F % > < = >= + - * / ( ) , { } . .. max( vs"
 
 
 @settings(max_examples=1500)
 @given(
-    st.lists(st.sampled_from([*PIECES, " "]), max_size=8).map("".join),
+    st.lists(st.sampled_from([*PIECES.split(), " ", "floor(", "against"]), max_size=8).map("".join),
     st.sampled_from(["", "3d6", "2d4!"]),
 )
 def test_any_notation_is_answered_or_refused_and_prints_back(text, start):

@@ -79,12 +79,12 @@ def test_bad_input_gets_one_line_with_its_cause(run, query, cause):
 
 
 VOCABULARY = sorted({word for game in games() for word in (*game.first_words, *game.other_words)})
-VALUES = ["0", "1", "2", "3", "7", "+1", "-2", "always", "never", "best", "table", "psy", "win", "high", "basic", "anti", "offensive", "revised", "standard", "of"]
+VALUES = "0 1 2 3 7 +1 -2 always never best table psy win high basic anti revised standard of"
 STARTS = ["", "arete 3", "dodge 4", "counter sphere 3", "skill 2+1 vs 5", "skill 2 against sense 1"]
 
 
 @settings(max_examples=1000)
-@given(st.sampled_from(STARTS), st.lists(st.sampled_from(VOCABULARY + VALUES), max_size=4))
+@given(st.sampled_from(STARTS), st.lists(st.sampled_from(VOCABULARY + VALUES.split()), max_size=4))
 def test_any_words_are_answered_or_refused(start, words):
     query = " ".join([start, *words])
     try:

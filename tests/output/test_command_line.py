@@ -91,7 +91,8 @@ def test_a_console_that_cannot_print_unicode(encoding):
 def test_a_numeric_answer_loads_nothing_heavy():
     queries = ["arete 4 against arete 3", "skill 3 vs 7 crit best", "max(1d8!, 1d6!) vs 8"]
     script = (
-        f"import sys; from exactdice.cli import main; assert not any(main(['odds', q]) for q in {queries}); "
+        "import sys; from exactdice.cli import main; "
+        f"assert not any(main(['odds', q]) for q in {queries}); "
         "assert not {'sympy', 'mpmath', 'typst', 'tabulate'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0

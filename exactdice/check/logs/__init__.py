@@ -10,7 +10,10 @@ from exactdice.errors import ExactDiceError
 from exactdice.query.grid import Tick
 
 # A bracket may also open a time stamp, a title or a list of dice, which no JSON value follows.
-_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([{\["\]]|[-0-9.eE+]+\s*[,\]]|$))')
+_JSON_START = re.compile(
+    r'\s*(\{\s*["}]|\[\s*([{\["\]]|([-0-9.eE+]+|null|NaN|-?Infinity|true|false)\s*[,\]]|$))'
+)
+_ROW_NUMBERS = 30
 _ROLLER_START = re.compile(r"\s*\[[^\n\"{]*\][^\n\"{]*=")
 
 
@@ -21,3 +24,13 @@ def read_log(path: str, tally: Tally, column: str | None = None, tick: Tick | No
         raise ExactDiceError("The log is not text. From a spreadsheet, save it as CSV.")
     is_json = _JSON_START.match(start) and not _ROLLER_START.match(start)
     (json_logs if is_json else line_logs).read(chain([start], blocks), tally, column)
+    if tally.counts.total() == len(tally.counts) >= _ROW_NUMBERS:
+        first, last = min(tally.counts), max(tally.counts)
+        if (
+            first in (0, 1)
+            and last == len(tally.counts) - (first == 0)
+            and last not in tally.likely
+        ):
+            raise ExactDiceError(
+                f"The log only counts from {first} to {last}: its results are missing."
+            )

@@ -66,10 +66,13 @@ def choose(
         return Columns(values.place, counts.place, note)
     if asked is None:
         others = [c for c in usable if not _is_index(c, usable, tally.likely, width)]
+        # With nothing readable, reading the one other column names the line that is at fault.
+        others = others or [c for c in everything if c not in usable]
         if len(others) != 1:
             raise ExactDiceError(
-                f"It is unclear which column holds the results. The columns are {_labels(everything)}: "
-                'choose one with --column, or head a table of counts with "value" and "count".'
+                "It is unclear which column holds the results. The columns are "
+                f"{_labels(everything)}: choose one with --column, or head a table of counts "
+                'with "value" and "count".'
             )
         (asked,) = others
     return Columns(asked.place, None, f"Read column {asked.label}, one roll a row.")

@@ -12,6 +12,7 @@ _DELIMITERS = ("\t", ";", ",", "|", ":", " ")
 _DETECTION_LINES = 200
 _TITLE_LINES = 30
 _UNDERLINE = re.compile(r"[-=:| \t]*(--|==)[-=:| \t]*")
+_TWO_CELLS = re.compile(r"[-0-9]+,(?!0+$)[-0-9]*")
 _BROKEN_NUMBER = re.compile(r"[-+.]?[0-9]\S*|nan|-?inf|null|none|undefined")
 
 
@@ -36,6 +37,9 @@ def delimiter_of(lines: Sequence[str], tally: Tally, *, prefer_table: bool) -> s
 
     def score(delimiter: str) -> int:
         rows = [cells_of(line, delimiter) for line in sample]
+        if not delimiter and any(_TWO_CELLS.fullmatch(row[0]) for row in rows):
+            # Then "17,0" is two cells as well, and not a number with a decimal comma.
+            rows = [row for row in rows if "," not in row[0]]
         widths = Counter(len(r) for r in rows if any(tally.result(cell) is not None for cell in r))
         return max((n for width, n in widths.items() if width > 1 or not delimiter), default=0)
 
