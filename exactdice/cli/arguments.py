@@ -169,7 +169,7 @@ COMMANDS = {
         "reference",
         "print a script that completes commands in your shell",
         [_choice("shell", ["bash", "zsh", "tcsh"], "your shell")],
-        ["completion bash >> ~/.bashrc"],
+        ["completion bash"],
     ),
 }
 

@@ -15,7 +15,7 @@ _PROGRESS_DELAY = 0.5
 
 
 def say(text: str, end: str = "\n") -> None:
-    encoding = sys.stdout.encoding or "ascii"
+    encoding = sys.stdout.encoding or "utf-8"
     if not text.isascii():
         for mark, plain in _ASCII.items():
             if not mark.encode(encoding, errors="ignore"):

@@ -1,0 +1,54 @@
+"""Running the examples in the README and the manual."""
+
+import contextlib
+import io
+import re
+import shlex
+import tempfile
+from pathlib import Path
+
+from exactdice.cli import main
+from exactdice.query.guide import guide
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "tables/README.md"]
+
+_BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
+_RULES = re.compile(r"(<!-- rules (\w+) -->\n).*?(<!-- end -->)", re.S)
+
+
+def refreshed(text):
+    """The page with today's output under each command, and today's rules between their marks."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        text = _BLOCK.sub(_block, text)
+    return _RULES.sub(lambda found: found[1] + _rules(found[2]) + found[3], text)
+
+
+def _block(found):
+    language, file, body = found.groups()
+    if file:
+        Path(file).write_text(body, "utf-8")
+    if language != "console":
+        return found[0]
+    commands = [line for line in body.splitlines() if line.startswith("$ ")]
+    return "```console\n" + "".join(f"{line}\n{_output(line[2:])}" for line in commands) + "```"
+
+
+def _output(command):
+    program, *arguments = shlex.split(command)
+    if program == "cat":
+        return Path(*arguments).read_text("utf-8")
+    printed = io.StringIO()
+    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+        main(arguments)
+    return printed.getvalue()
+
+
+def _rules(game):
+    lines = []
+    for name, rules in guide(game).sections:
+        lines += [f"## {name}", ""]
+        for rule in rules:
+            source = f"*{rule.source}.* " if rule.source else ""
+            lines += [f"- {source}{rule.text}", "", f"  `exactdice {rule.example}`", ""]
+    return "\n".join(lines)

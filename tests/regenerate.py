@@ -1,0 +1,22 @@
+"""Rewrite tables/ and the manual's example output: python -m tests.regenerate"""
+
+from dataclasses import replace
+
+from exactdice.cards import build, deck_file, schema
+from exactdice.cards.formats import as_pdf
+from exactdice.cli import main
+from tests.manual import PAGES, ROOT, refreshed
+
+
+def first_card():
+    plan = schema.deck_plan(deck_file.read(deck_file.source("mage").content))
+    deck = build.build(plan, "mage", "exactdice cards mage")
+    return as_pdf.render(replace(deck, cards=deck.cards[:1]), "a4", "png")
+
+
+if __name__ == "__main__":
+    for name in ("pdf", "markdown"):
+        main(["cards", "-o", str(ROOT / "tables"), "--format", name])
+    (ROOT / "tables/card.png").write_bytes(first_card())
+    for page in PAGES:
+        page.write_text(refreshed(page.read_text("utf-8")), "utf-8")

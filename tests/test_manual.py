@@ -1,0 +1,71 @@
+import doctest
+import re
+import shlex
+
+import pytest
+
+from exactdice import ExactDiceError, limits, odds
+from exactdice.cli.arguments import COMMANDS
+from exactdice.query.games import NAMES, games
+from exactdice.query.guide import guide
+from tests.manual import PAGES, ROOT, refreshed
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+RULES = [rule for game in NAMES for _, rules in guide(game).sections for rule in rules]
+HELP = [example for command in COMMANDS.values() for example in command.examples]
+
+
+@every_page
+def test_printed_examples_are_up_to_date(page):
+    """If not, run: python -m tests.regenerate"""
+    text = page.read_text("utf-8")
+    assert refreshed(text) == text
+
+
+@pytest.mark.parametrize("name", ["python", "mage", "checking"])
+def test_python_examples(name):
+    page = str(ROOT / "docs" / f"{name}.md")
+    result = doctest.testfile(page, False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
+    assert result.attempted and not result.failed
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.M)
+            assert anchor in [heading.replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize(
+    "example",
+    [rule.example for rule in RULES]
+    + [e for e in HELP if not re.match("c(ard|he|ompl)|verify", e)],
+)
+def test_examples_in_the_rules_and_the_help_run(run, example):
+    done = run(*shlex.split(example.replace("\\\n", "")))
+    assert (done.status, done.err) == (0, "")
+
+
+def test_the_rules_teach_every_query_word(run):
+    for name, game in zip(NAMES, games(), strict=True):
+        taught = set(re.findall("[a-z]+", run("rules", name).out))
+        assert {*game.first_words, *game.other_words} <= taught
+
+
+def test_the_rolls_that_the_manual_calls_refused_are():
+    section = (ROOT / "docs/notation.md").read_text("utf-8").split("## What is refused")[1]
+    cells = re.findall(r"^\| (`.*?) \|", section, re.M)
+    rolls = [roll for cell in cells for roll in re.findall("`(.*?)`", cell)]
+    assert rolls
+    for roll in rolls:
+        with pytest.raises(ExactDiceError):
+            odds(roll)
+
+
+def test_the_limits_page_has_every_limit():
+    rows = re.findall(r"\| ([\d,]+) \| `(\w+)` \|", (ROOT / "docs/limits.md").read_text("utf-8"))
+    stated = {name: int(value.replace(",", "")) for value, name in rows}
+    assert stated == {k: v for k, v in vars(limits).items() if k.isupper() and "WORK" not in k}
