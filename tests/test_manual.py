@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from exactdice import ExactDiceError, limits, odds
-from exactdice.cli.arguments import COMMANDS
+from exactdice.cli.commands import COMMANDS
 from exactdice.query.games import NAMES, games
 from exactdice.query.guide import guide
 from tests.manual import PAGES, ROOT, refreshed

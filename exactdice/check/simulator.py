@@ -2,8 +2,8 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -25,33 +25,18 @@ def caller(function: Simulator, source: random.Random) -> Callable[[], Any]:
             f"The function needs {', '.join(p.name for p in required)}, but can be given only a "
             "random source. Wrap it in one that fills in the rest."
         )
-    optional = [p for p in named if _wants_source(p)]
-    for parameter in (required or optional)[:1]:
-        if parameter.kind is parameter.POSITIONAL_ONLY or (
-            parameter is parameters[0] and parameter.kind is not parameter.KEYWORD_ONLY
-        ):
-            return lambda: function(source)
-        arguments = {parameter.name: source}
-        return lambda: function(**arguments)
-    return function
+    optional = [p for p in named if _wants_source(p) or (len(named) == 1 and p.default is None)]
+    if not (required or optional):
+        return function
+    parameter = (required or optional)[0]
+    if parameter.kind is parameter.POSITIONAL_ONLY:
+        return partial(function, source)
+    return partial(function, **{parameter.name: source})
 
 
 def _wants_source(parameter: inspect.Parameter) -> bool:
     is_source = parameter.default is random or isinstance(parameter.default, random.Random)
     return is_source or parameter.name in ("rng", "random", "rand", "rnd")
-
-
-@contextmanager
-def standing_in(source: random.Random) -> Iterator[None]:
-    """Make the random module's functions those of the source, for a while."""
-    functions = {name: getattr(random, name) for name in random.__all__ if hasattr(source, name)}
-    for name in functions:
-        setattr(random, name, getattr(source, name))
-    try:
-        yield
-    finally:
-        for name, function in functions.items():
-            setattr(random, name, function)
 
 
 def as_cell(value: Any) -> str:

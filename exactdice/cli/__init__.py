@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from exactdice.cli import arguments, console
+from exactdice.cli.commands import COMMANDS
 from exactdice.errors import ExactDiceError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -34,6 +35,6 @@ def _run(argv: Sequence[str]) -> int:
     except SystemExit as finished:
         sys.stdout.flush()
         return int(finished.code or 0)
-    module = import_module(f"exactdice.cli.{arguments.COMMANDS[command].module}")
+    module = import_module(f"exactdice.cli.{COMMANDS[command].module}")
     status: int | None = getattr(module, command)(options)
     return status or 0

@@ -1,6 +1,7 @@
 """The closed form of any query. Importing this imports SymPy."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from typing import NamedTuple
 
 from exactdice.engine import symbolic
@@ -26,8 +27,10 @@ def formula(query: str) -> Formula:
     except ExactDiceError:
         text = plain(query)
         game = game_of(text)
+        if not game.letters:
+            raise
         with Budget():
-            lettered = read(text, game.lettered, game) if game.lettered else None
+            lettered = read(text, import_module(game.letters).lettered, game)
         if lettered is None:
             raise
         return Formula(text, "result", lettered, {})

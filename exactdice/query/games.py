@@ -4,16 +4,13 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
 from exactdice.query.question import Answer, Question, Runner, solved
 from exactdice.query.spelling import UnknownWordError, did_you_mean, plain
 from exactdice.query.words import Words
-
-if TYPE_CHECKING:
-    from exactdice.query.letters import Symbolic
 
 NAMES = ("mage", "tribe8", "notation")
 """Each is a package beside this file, with a GAME and a guide.toml."""
@@ -34,7 +31,8 @@ class Game(NamedTuple):
     opening: re.Pattern[str] | None = None
     """How its queries begin, when that is not with a word."""
     runner: Callable[[str], Runner] | None = None
-    lettered: "Callable[[str], Symbolic | None] | None" = None
+    letters: str | None = None
+    """The module that reads letters in place of numbers. Only `formula` loads it."""
 
 
 @cache

@@ -17,6 +17,7 @@ import exactdice
 from exactdice import odds
 from exactdice.query.grid import grid, ranged
 from tests.benchmarks import peers
+from tests.large_queries import LARGE
 
 COMMAND = str(Path(sys.executable).with_name("exactdice"))
 COUNTER = "import collections, sys; collections.Counter(map(int, open(sys.argv[1])))"
@@ -24,14 +25,6 @@ PEAK_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
-LARGE = [
-    "arete 1000 vs 6",
-    "arete 100 vs 6 need 40 reroll best",
-    "arete 50 vs 6 against counter basic 50",
-    "skill 20 vs 9 crit best",
-    "100d6! vs 420",
-    "10d10!!kh5 vs 60",
-]
 
 
 def forget():

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 import exactdice
-from exactdice.cli.arguments import COMMANDS
+from exactdice.cli.commands import COMMANDS
 from exactdice.figures import percent, points
 
 COMMAND = [sys.executable, "-m", "exactdice"]

@@ -5,6 +5,7 @@ from math import comb
 import pytest
 
 from exactdice import odds
+from tests.large_queries import LARGE
 
 FIGHTER = "sense 1 attack 1 defense 1 damage 9 stamina 20"
 
@@ -41,17 +42,7 @@ def test_past_a_limit(run, arguments):
     assert "limit" in run(*arguments).refusal
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "arete 1000 vs 6",
-        "arete 100 vs 6 need 40 reroll best",
-        "arete 50 vs 6 against counter basic 50",
-        "skill 20 vs 9 crit best",
-        "100d6! vs 420",
-        "10d10!!kh5 vs 60",
-    ],
-)
+@pytest.mark.parametrize("query", LARGE)
 def test_large_questions_are_within_the_limits(run, query):
     assert "success" in run("odds", query).out
     answer = run("odds", query, "--json").json

@@ -47,7 +47,9 @@ def _card(card: Card, number: int, command: str) -> Iterator[str]:
 
 
 def _grid(grid: Grid) -> Iterator[str]:
-    about = escape(legend(grid, "beneath"))
+    about = escape(legend(grid, "beneath")) + '<span class="unit"> (%)</span>' * (
+        grid.kind == "chance"
+    )
     yield f"<figure><figcaption><strong>{escape(grid.title)}</strong> {about}</figcaption>"
     yield '<div class="scroll"><table><thead>'
     lead = 1 + bool(grid.notes)

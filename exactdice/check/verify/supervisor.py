@@ -5,11 +5,11 @@ import random
 import threading
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
-from exactdice.check.simulator import caller, standing_in
+from exactdice.check.simulator import caller
 from exactdice.check.verify import loading
 from exactdice.check.verify.paths import Search
 from exactdice.check.verify.scripted import Refused, Scripted
@@ -50,10 +50,23 @@ class _Run(threading.Thread):
             self.failure = error
 
 
+@contextmanager
+def _standing_in(source: random.Random) -> Iterator[None]:
+    """Make the random module's functions those of the source, for a while."""
+    functions = {name: getattr(random, name) for name in random.__all__ if hasattr(source, name)}
+    for name in functions:
+        setattr(random, name, getattr(source, name))
+    try:
+        yield
+    finally:
+        for name, function in functions.items():
+            setattr(random, name, function)
+
+
 def supervised(target: str, enough: Callable[[Search], bool], tick: Tick | None = None) -> Search:
     path, name = loading.split(target)
     run = _Run(path, name, enough)
-    with standing_in(run.source), redirect_stdout(_Discard()):
+    with _standing_in(run.source), redirect_stdout(_Discard()):
         run.start()
         done, since = 0, time.monotonic()
         while run.is_alive():

@@ -1,19 +1,7 @@
 """Mage's query words."""
 
-from typing import TYPE_CHECKING
-
 from exactdice.query.games import Game
 from exactdice.query.mage import parser
-
-if TYPE_CHECKING:
-    from exactdice.query.letters import Symbolic
-
-
-def _lettered(text: str) -> "Symbolic | None":
-    from exactdice.query.mage.letters import lettered
-
-    return lettered(text)
-
 
 GAME = Game(
     "Mage",
@@ -22,5 +10,5 @@ GAME = Game(
     parser.parse,
     parser.axis,
     runner=parser.runner,
-    lettered=_lettered,
+    letters=f"{__name__}.letters",
 )
