@@ -7,8 +7,8 @@ from exactdice import limits
 from exactdice.errors import ExactDiceError, prefixed, require_whole
 from exactdice.figures import listed, quoted
 from exactdice.query.games import parse
-from exactdice.query.grid import Ranged, ranged, require_alike
 from exactdice.query.question import Question
+from exactdice.query.ranges import Ranged, ranged, require_alike
 from exactdice.query.spelling import did_you_mean
 from exactdice.report.layout import printable
 

@@ -12,7 +12,8 @@ from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import listed, quoted
 from exactdice.files import write_all
 from exactdice.query import comparison
-from exactdice.query.grid import grid, has_ranges, ranged
+from exactdice.query.grid import grid
+from exactdice.query.ranges import has_ranges, ranged
 from exactdice.report import comparison as comparison_report
 from exactdice.report.layout import printable
 

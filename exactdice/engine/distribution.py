@@ -47,7 +47,9 @@ class Distribution:
     @staticmethod
     def mix(parts: Iterable[tuple[Distribution | int, Fraction | int]]) -> Distribution:
         """One of several rolls, each picked in proportion to its weight."""
-        parts = list(parts)
+        parts = list(parts) if isinstance(parts, Iterable) else [parts]
+        if not all(isinstance(part, Sequence) and len(part) == 2 for part in parts):
+            raise ExactDiceError("A mixture is a list of (roll, weight) pairs.")
         total = _total_weight([weight for _, weight in parts])
         return normalized(Weights.sum(weights_of(roll).times(w / total) for roll, w in parts))
 
@@ -178,13 +180,13 @@ class Distribution:
 
     def __matmul__(self, other: Distribution | int) -> Distribution:
         """Roll this, and add up that many of the other."""
-        return self.map(lambda count: count @ normalized(weights_of(other)))
+        return self.map(lambda count: count @ as_roll(other))
 
     def maximum(self, other: Distribution | int) -> Distribution:
         return checked(termwise.higher(self._weights, weights_of(other)))
 
     def minimum(self, other: Distribution | int) -> Distribution:
-        return -(-self).maximum(normalized(weights_of(other).stretched(-1)))
+        return -(-self).maximum(-as_roll(other))
 
     def clamp(self, low: int | None = None, high: int | None = None) -> Distribution:
         """Results below low count as low, and those above high as high."""
@@ -290,6 +292,10 @@ def weights_of(roll: Distribution | int) -> Weights:
     if isinstance(roll, Distribution):
         return roll._weights
     return Weights.point(require_whole(roll, "A result"))
+
+
+def as_roll(roll: Distribution | int) -> Distribution:
+    return normalized(weights_of(roll))
 
 
 def normalized(weights: Weights) -> Distribution:

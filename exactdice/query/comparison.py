@@ -11,8 +11,9 @@ from exactdice.engine.work import Budget
 from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import quoted
 from exactdice.query.games import parse
-from exactdice.query.grid import Grid, Ranged, Tick, change, grid, ranged, require_alike
+from exactdice.query.grid import Grid, Tick, change, grid
 from exactdice.query.question import Question, solved
+from exactdice.query.ranges import Ranged, ranged, require_alike
 
 
 class Side(NamedTuple):

@@ -30,6 +30,8 @@ class Game(NamedTuple):
     """Names a range, given the words before and after it."""
     opening: re.Pattern[str] | None = None
     """How its queries begin, when that is not with a word."""
+    subtracts: Callable[[str, str, bool], bool] | None = None
+    """Whether the minus before a range takes it away, and is not its first value's sign."""
     runner: Callable[[str], Runner] | None = None
     letters: str | None = None
     """The module that reads letters in place of numbers. Only `formula` loads it."""

@@ -1,37 +1,22 @@
-"""A query with ranges in it, and the grid of figures that it makes."""
+"""The grid of figures that a query with ranges makes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
-from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.engine.odds import Odds
 from exactdice.engine.work import Budget
 from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import listed, quoted
-from exactdice.query.games import RANGE, game_of, read
 from exactdice.query.question import Question
-from exactdice.query.spelling import did_you_mean, plain
+from exactdice.query.ranges import Ranged
+from exactdice.query.spelling import did_you_mean
 
 Label = int | str
 Cells = Sequence[Sequence[Fraction | None]]
 Tick = Callable[[int], object]
 """Told how much more of a long job is done."""
-
-
-class Axis(NamedTuple):
-    name: str
-    values: range
-
-
-class Ranged(NamedTuple):
-    """The questions of a grid, row by row."""
-
-    text: str
-    axes: Sequence[Axis]
-    questions: Sequence[Question]
 
 
 @dataclass(frozen=True)
@@ -55,41 +40,6 @@ class Grid:
 
     def rulings(self) -> list[str]:
         return list(dict.fromkeys(r for question in self.questions for r in question.rulings()))
-
-
-def has_ranges(query: str) -> bool:
-    return RANGE.search(plain(query)) is not None
-
-
-def ranged(query: str) -> Ranged:
-    """Read every cell's question, so that a bad one is found before any is worked out."""
-    text = plain(query)
-    found = list(RANGE.finditer(text))
-    if len(found) > 2:
-        raise ExactDiceError(f"A grid has one or two ranges, and this query has {len(found)}.")
-    spans, template = [], text.replace("{", "{{").replace("}", "}}")
-    for match in found:
-        first, last = (int(end.replace(" ", "")) for end in match.groups())
-        if first > last:
-            raise ExactDiceError(f"The range {match[0]} runs backwards: write {last}..{first}.")
-        limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {match[0]}")
-        spans.append(range(first, last + 1))
-        # In "3-1..2" the sign belongs to the range, and so every value needs one.
-        blank = "{:+}" if match[1][0] in "+-" else "{}"
-        template = RANGE.sub(blank, template, count=1)
-    cells = [template.format(*values) for values in product(*spans)]
-    limits.at_most(len(cells), limits.GRID_CELLS, "The number of cells")
-    game = game_of(cells[0])
-    questions = [read(cell, game.parse, game) for cell in cells]
-    axes = [
-        Axis(game.axis(RANGE.sub("1", text[: match.start()]), text[match.end() :]), span)
-        for match, span in zip(found, spans, strict=True)
-    ]
-    against = text.find("against")
-    for index, match in enumerate(found):
-        if 0 <= against < match.start():
-            axes[index] = axes[index]._replace(name=f"opposing {axes[index].name}")
-    return Ranged(text, axes, questions)
 
 
 def grid(asked: Ranged, show: str | None = None, also: str = "", tick: Tick | None = None) -> Grid:
@@ -148,13 +98,6 @@ def _figure(question: Question, odds: Odds, show: str) -> tuple[str, Fraction]:
             + did_you_mean(show, choices)
         )
     return "chance" if isinstance(facts[show], Fraction) else "count", Fraction(facts[show])
-
-
-def require_alike(first: Ranged, second: Ranged) -> None:
-    if [axis.values for axis in first.axes] != [axis.values for axis in second.axes]:
-        raise ExactDiceError(
-            f"{quoted(first.text)} and {quoted(second.text)} need the same ranges to be compared."
-        )
 
 
 def change(before: Grid, after: Grid) -> Grid:

@@ -14,6 +14,7 @@ _TYPOGRAPHY = str.maketrans(
         "\u00d7": "*",
         "\u2265": ">=",
         "\u2264": "<=",
+        "\u2260": "<>",
     }
 )
 
@@ -34,9 +35,9 @@ def plain(text: str) -> str:
         raise ExactDiceError(f"A query is text, not {type(text).__name__}.")
     limits.at_most(len(text), limits.QUERY_LENGTH, "The length of the query")
     if not text.isascii():
-        text = "".join(
-            c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c)
-        )
+        # Only letters lose their marks: the stroke through an equals sign is no accent.
+        letters = unicodedata.normalize("NFC", text)
+        text = "".join(unicodedata.normalize("NFD", c)[0] if c.isalpha() else c for c in letters)
     return " ".join(text.translate(_TYPOGRAPHY).lower().split())
 
 

@@ -15,7 +15,8 @@ from tabulate import tabulate
 
 import exactdice
 from exactdice import odds
-from exactdice.query.grid import grid, ranged
+from exactdice.query.grid import grid
+from exactdice.query.ranges import ranged
 from tests.benchmarks import peers
 from tests.large_queries import LARGE
 

@@ -139,6 +139,15 @@ def test_casting(run, casting, difficulty, paradox):
     assert f"A botch costs {paradox} Paradox." in run("odds", f"arete 3 {casting}").out
 
 
+def test_focused_magick_outside_a_turn():
+    assert odds("arete 4 focused action 2 of 2").outcomes == oracle.outcomes(oracle.nets(2, 7))
+
+
+def test_advice_says_which_net_it_means(run):
+    prose = run("odds", "arete 3 need 2 willpower against pool 1").prose
+    assert "net before Willpower is below 2" in prose
+
+
 def test_initiative_of_two():
     leads = every_way(lambda roll: roll(10) + 7 - roll(10) - 5)
     answer = odds("dex 4 wits 3 against wits 3 dex 2")

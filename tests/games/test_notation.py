@@ -101,6 +101,7 @@ def test_harder_groups(query, faces, options):
         ("4d6k3", "4d6d1"),
         ("4d6kh9", "4d6"),
         ("2d6r!=3", "6"),
+        ("5d10≠1", "5d10>=2"),
         ("ceil(1d6/2)", "1d3"),
         ("floor(2d6*3/3)", "2d6"),
         ("2 D 6 + 1", "2d6+1"),
@@ -114,6 +115,8 @@ def test_the_answer_says_back_what_it_understood(run):
     prose = run("odds", "4d10>6").prose
     assert "more than 6" in prose and "Roll20" in prose
     assert 'use "vs"' in run("odds", "3d6>=10").prose
+    assert 'use "vs"' in run("odds", "3d6<=10").prose
+    assert "No face" not in run("odds", "3d6=0!p").prose
     assert odds("2d6").outcomes == {}
 
 
@@ -209,6 +212,10 @@ def test_any_notation_is_answered_or_refused_and_prints_back(text, start):
         ("1d6!*1d6!", "two endless rolls"),
         ("1dF!<>0", "both up and down"),
         ("2d6!kh2kl2", "both ends"),
+        ("1d8 d6", "+ is missing"),
+        ("1d20! 1d4", "+ is missing"),
+        ("2d20kh 1d4", "+ is missing"),
+        ("5d10≯3", "≯"),
         ("1d0", "1 or more"),
         ("1.5d6", "whole number"),
         ("4d6kh3kh2", "twice"),

@@ -67,7 +67,8 @@ def advice(actor: Roll, resister: Roll | None, odds: Odds) -> Iterator[str]:
         stop_at = pool.best(resister.pool().net().clamp(0)).stop_at
         how = "Reroll a ten only where best play does"
         if stop_at is not None:
-            how = f"Reroll a ten only while your net is below {stop_at}"
+            net = "net before Willpower" if pool.willpower else "net"
+            how = f"Reroll a ten only while your {net} is below {stop_at}"
     if not affordable:
         yield f"{how}."
     elif (best := success("best")) == success("never"):

@@ -59,13 +59,18 @@ OTHER_WORDS = (*_OPTIONS, "against")
 def parse(text: str) -> Question:
     words = Words(text)
     if words.peek() in _SPEED_WORDS:
-        actor = _speed(words, until="against")
-        return InitiativeQuestion(actor, _speed(words) if words.accept("against") else None)
+        speed = _speed(words, until="against")
+        return InitiativeQuestion(speed, _speed(words) if words.accept("against") else None)
     question = read_action(words)
-    if question.actor.focused:
+    actor = question.actor
+    shares_turn = actor.action is not None and actor.action[1] > 1
+    if actor.focused and not shares_turn:
         raise ExactDiceError(
-            '"focused" needs the rest of its turn: use "exactdice turn", or "fast" for its +1.'
+            '"focused" needs the rest of its turn: use "exactdice turn", or add "action 1 of 2".'
         )
+    for roll in filter(None, (actor, question.resister)):
+        if roll.kind == "arete" and roll.action and roll.action[1] > 1 and not roll.focused:
+            raise ExactDiceError('Magick takes the whole turn unless it is "focused".')
     return question
 
 
@@ -74,6 +79,10 @@ def read_action(words: Words) -> RollQuestion:
     if not words.accept("against"):
         return RollQuestion(actor)
     resister = _roll(words)
+    if actor.kind in ("anti", "offensive"):
+        raise ExactDiceError(
+            f'The effect comes first, as in "arete 4 against counter {actor.kind} {actor.dice}".'
+        )
     if resister.need != 1 or resister.botch != "classic" or resister.focused:
         raise ExactDiceError(
             '"need", "botch" and "focused" are for the actor: put them before "against".'

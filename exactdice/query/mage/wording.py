@@ -43,7 +43,7 @@ def title(roll: Roll) -> str:
     pool = roll.pool()
     parts = [f"{name(roll)} at difficulty {pool.difficulty}"]
     casting = [f"Sphere {roll.effect.sphere}", roll.effect.vulgarity] if roll.effect else []
-    casting += ["fast cast"] * roll.fast
+    casting += ["focused"] * roll.focused + ["fast cast"] * roll.fast
     if roll.quintessence is not None:
         casting.append(f"{roll.quintessence} Quintessence")
     if casting:

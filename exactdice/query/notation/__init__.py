@@ -12,5 +12,6 @@ GAME = Game(
     parser.parse,
     parser.axis,
     opening=re.compile(r"[-+(.0-9]|[a-z]? ?d ?([0-9%{\[-]|f|[a-z]\b)|d$"),
+    subtracts=parser.subtracts,
     letters=f"{__name__}.letters",
 )

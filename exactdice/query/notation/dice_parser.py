@@ -1,5 +1,6 @@
 """Reading one group of dice and its modifiers, such as 4d6!kh3."""
 
+import re
 from typing import Any
 
 from exactdice import limits
@@ -56,6 +57,9 @@ def _faces(scan: Scanner) -> tuple[int, ...]:
 
 
 def _modifier(scan: Scanner, faces: tuple[int, ...]) -> tuple[str, Any] | None:
+    # In "1d8 d6" a sign is missing, and no dice are dropped.
+    if scan.after_space() and re.match("d[0-9]", scan.rest):
+        return None
     # Each letter must not be the start of a word, such as "reroll" or "difficulty".
     if bang := scan.accept(r"!!?(p(?![a-z]{2}[a-z])|p(?=[krdf]))?"):
         on = _condition(scan) or Condition("=", faces[-1])
@@ -63,6 +67,7 @@ def _modifier(scan: Scanner, faces: tuple[int, ...]) -> tuple[str, Any] | None:
     if reroll := scan.accept(r"ro?(?![a-ceg-jl-z])"):
         return "reroll", Reroll(_condition(scan) or Condition("=", faces[0]), once=reroll == "ro")
     if selection := scan.accept(r"(k[hl]?|d[hl]|d(?=[0-9]))(?![a-ceg-jl-qs-z])"):
+        _require_no_dice_next(scan)
         amount = scan.optional_number("The number of dice to keep or drop")
         return _SELECTIONS[selection], 1 if amount is None else amount
     if scan.accept(r"f(?![a-z])"):
@@ -74,10 +79,16 @@ def _modifier(scan: Scanner, faces: tuple[int, ...]) -> tuple[str, Any] | None:
     return None
 
 
+def _require_no_dice_next(scan: Scanner) -> None:
+    if scan.after_space() and re.match("[0-9]+ ?d[0-9%f{]", scan.rest):
+        raise ExactDiceError(f"A sign such as + is missing {scan.place()}.")
+
+
 def _condition(scan: Scanner) -> Condition | None:
     if sign := scan.accept(_SIGNS):
         return Condition(
             sign.replace("!=", "<>"), scan.number("The number to compare with", signed=True)
         )
+    _require_no_dice_next(scan)
     value = scan.optional_number("The number to compare with")
     return None if value is None else Condition("=", value)

@@ -13,6 +13,7 @@ from exactdice.rules.notation.expressions import Division, Expression, Negative,
 
 FUNCTIONS = ("max", "min", "floor", "ceil")
 VS = rf"(?:(?:{'|'.join(VERSUS)})(?![a-z])\.? ?)+"
+_DICE_FOLLOW = r" ?d(?![a-eg-z])"
 _NEEDS_ROUNDING = "A division must be all that floor() or ceil() holds, as in floor((1d6+1)/2)."
 
 
@@ -39,6 +40,8 @@ def parse(text: str) -> NotationQuestion:
         raise ExactDiceError(
             f'A condition tests single dice. For a total, use "vs" {scan.place()}.'
         )
+    if re.match("[0-9]*d[0-9]", scan.rest):
+        raise ExactDiceError(f"A sign such as + is missing {scan.place()}.")
     if scan.rest:
         raise scan.unexpected("nothing more", ("vs", "against"))
     return NotationQuestion(roll, target, other)
@@ -116,9 +119,17 @@ def _called(name: str, parts: list[Expression | _Quotient]) -> Expression | _Quo
     return Division(name, *inner) if name and isinstance(inner, _Quotient) else inner
 
 
+def subtracts(before: str, after: str, rises: bool) -> bool:
+    """In 1d20-1..3 the numbers rise and are taken away, but 1d20-2..2 runs from -2 to 2."""
+    follows_a_value = not re.search(rf"(^|{VS}|against|[-+*/(,=<>{{\[]) ?$", before)
+    return bool(re.match(_DICE_FOLLOW, after)) or (follows_a_value and rises)
+
+
 def axis(before: str, after: str) -> str:
+    if re.search(r"[{\[][^}\]]*$", before):
+        raise ExactDiceError("A list of faces cannot hold a range: write each face.")
     before = before.rstrip()
     endings = {VS: "target", r"k[hl]?": "kept", r"d[hl]": "dropped", "d": "sides", "[=<>]": "face"}
-    if re.match(r" ?d(?![a-eg-z])", after) and not before.endswith(tuple("dkhl=<>")):
+    if re.match(_DICE_FOLLOW, after) and not before.endswith(tuple("dkhl=<>")):
         return "dice"
     return next((name for end, name in endings.items() if re.search(f"{end}$", before)), "number")

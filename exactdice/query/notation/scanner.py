@@ -16,6 +16,9 @@ class Scanner:
     def rest(self) -> str:
         return self._text[self._position :].lstrip()
 
+    def after_space(self) -> bool:
+        return self._text.startswith(" ", self._position)
+
     def accept(self, pattern: str) -> str:
         """Take what matches here, after any space. Gives "" if nothing does."""
         rest = self.rest

@@ -149,6 +149,7 @@ def _dice_rulings(dice: Dice) -> Iterator[str]:
         yield "Dice explode before they are rerolled, so a rerolled die never explodes."
     if explode and not explode.compound and any(_selections(dice)):
         yield 'With "!", each added die is kept or dropped on its own (to add them up, use "!!").'
-    compounds = explode and explode.compound
-    if count and not compounds and not any(map(count.success.holds, dice.faces)):
-        yield 'No face meets the condition, which tests single dice. To test a total, use "vs".'
+    changes_faces = explode and (explode.compound or explode.penetrate)
+    if count and not changes_faces and len(set(map(count.success.holds, dice.faces))) == 1:
+        which = "Every" if count.success.holds(dice.faces[0]) else "No"
+        yield f'{which} face meets the condition, which tests single dice. For a total, use "vs".'

@@ -114,7 +114,8 @@ class OpposedQuestion(Question):
 
     def facts(self) -> Mapping[str, int | Fraction]:
         rolls = (self.test.actor, self.test.other)
-        if all(roll.kind == "sense" and roll.crit == "plus" for roll in rolls):
+        sensing = all(roll.kind == "sense" and roll.crit == "plus" for roll in rolls)
+        if sensing and self.test.tie_rule == "house":
             # Unlike success, going first is possible when both fail automatically.
             mine, theirs = race([phases.standings(roll) for roll in rolls]).first
             return {"first": mine, "tie": 1 - mine - theirs}

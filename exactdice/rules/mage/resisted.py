@@ -1,13 +1,13 @@
 """Resisted rolls: the resister's net, never less than 0, comes off the actor's."""
 
-from exactdice.engine.distribution import Distribution
+from exactdice.engine.distribution import Distribution, as_roll
 from exactdice.engine.odds import Odds
 from exactdice.rules.mage.pools import Pool, outcomes
 
 
-def resisted(actor: Distribution, resister: Distribution) -> Distribution:
+def resisted(actor: Distribution | int, resister: Distribution | int) -> Distribution:
     """The actor's net less the resister's, each counted as at least 0."""
-    return actor.clamp(0) - resister.clamp(0)
+    return as_roll(actor).clamp(0) - as_roll(resister).clamp(0)
 
 
 def resisted_odds(actor: Pool, resister: Pool, *, reflects: bool = False) -> Odds:

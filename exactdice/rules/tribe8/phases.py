@@ -31,7 +31,10 @@ def phases(rolls: Iterable[SenseRoll]) -> list[Phase]:
     """Sort totals that are already rolled into phases, the earliest first."""
 
     def standing(rolled: SenseRoll) -> Standing:
-        roll = Roll("sense", require_whole(rolled.skill, "A skill", 0), rolled.attribute)
+        if not isinstance(rolled, SenseRoll):
+            raise ExactDiceError(f"Each roll must be a SenseRoll, not {rolled!r}.")
+        skill = require_whole(rolled.skill, "A skill", 0)
+        roll = Roll("sense", skill, require_whole(rolled.attribute, "An attribute"))
         total = require_whole(rolled.total, "A total", 0)
         return _standing(roll, total, failed=rolled.automatic_failure)
 
