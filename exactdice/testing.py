@@ -35,8 +35,10 @@ def assert_matches(
     checker = Checker(parse(query), floor=floor, alpha=alpha)
     tally = checker.tally()
     if callable(simulator):
-        simulator = _rolled(simulator, require_whole(rolls, "The number of rolls", 1), seed)
-    if isinstance(simulator, Mapping):
+        returned = _rolled(simulator, require_whole(rolls, "The number of rolls", 1), seed)
+        for cell, times in returned.items():
+            tally.add_counted(cell, str(times), lambda: "Among the function's results")
+    elif isinstance(simulator, Mapping):
         for result, count in simulator.items():
             tally.add_counted(as_cell(result), as_cell(count), lambda: "In the counts")
     elif isinstance(simulator, Iterable) and not isinstance(simulator, str | bytes):

@@ -117,6 +117,12 @@ def _grid(place: str, data: object) -> GridPlan:
             rows.append(_row(row, options.get("show")))
     if len({len(row.asked.axes) for row in rows}) > 1:
         raise ExactDiceError("Either every row's query has a range, or none has.")
+    names = list(dict.fromkeys(axis.name for row in rows for axis in row.asked.axes))
+    if len(names) > 1 and "columns" not in options:
+        raise ExactDiceError(
+            f"The rows range over different things ({listed(names)}), but share their columns. "
+            'If that is meant, name the columns with "columns".'
+        )
     columns = {value for row in rows for axis in row.asked.axes for value in axis.values}
     limits.at_most(len(columns), limits.GRID_SIDE, "The number of columns")
     return GridPlan(place, options, asked, minus, rows)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from exactdice import limits
-from exactdice.check.expectation import Result, are_names, floored
+from exactdice.check.expectation import Result, are_names, as_reported
 from exactdice.check.fit import fit
 from exactdice.engine.odds import Odds
 from exactdice.engine.work import Budget
@@ -47,7 +47,7 @@ def diagnose(
             if any(set(known.mistakes) < set(mistakes) for known in found):
                 continue
             try:
-                faulty = floored(solve(), floor)
+                faulty = as_reported(solve(), floor, counts)
                 if prediction(faulty) in seen:
                     continue
                 seen.add(prediction(faulty))

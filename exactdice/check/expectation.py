@@ -7,15 +7,25 @@ from exactdice.engine.odds import Odds
 from exactdice.errors import ExactDiceError
 
 Result = int | str
+YES_OR_NO = ("false", "true")
+"""Whether the roll succeeded. False is every other outcome, a botch or a draw included."""
 
 
-def floored(odds: Odds, floor: int | None, results: Iterable[Result] = ()) -> Odds:
-    """For a roller that reports anything under the floor as the floor."""
-    if floor is None:
-        return odds
-    if are_names(results):
+def as_reported(odds: Odds, floor: int | None, results: Iterable[Result] = ()) -> Odds:
+    """The odds as a roller with such results reports them. Under a floor, it reports the floor."""
+    first = next(iter(results), None)
+    if floor is not None and isinstance(first, str):
         raise ExactDiceError("A floor applies to numbers, and these results are outcome names.")
-    return Odds(odds.outcomes, odds.distribution.clamp(floor))
+    if first in YES_OR_NO:
+        success = odds.outcomes["success"]
+        return Odds({"false": 1 - success, "true": success}, odds.distribution)
+    return odds if floor is None else Odds(odds.outcomes, odds.distribution.clamp(floor))
+
+
+def kind_of(result: Result | None) -> str:
+    if result in YES_OR_NO:
+        return "true and false"
+    return "numbers" if isinstance(result, int) else "outcome names"
 
 
 def are_names(results: Iterable[Result]) -> bool:

@@ -67,6 +67,8 @@ def _verdict(check: Check) -> Iterator[str]:
         more = len(fit.impossible) - _NAMED
         results = listed([*fit.impossible[:_NAMED], *[f"{more} more"] * (more > 0)])
         yield f"Mismatch: the log holds {results}, which this roll can never give."
+        if (place := check.first_seen.get(fit.impossible[0], "")).startswith("Line"):
+            yield f"{place} has the first {fit.impossible[0]}."
     elif check.verdict == "inconclusive":
         yield f"Inconclusive: a verdict needs at least {ENOUGH_ROLLS} rolls."
     elif check.verdict == "mismatch":

@@ -14,6 +14,8 @@ Simulator = Callable[..., Any]
 
 def caller(function: Simulator, source: random.Random) -> Callable[[], Any]:
     """The function takes the source as its one argument, or takes none."""
+    if inspect.iscoroutinefunction(function):
+        raise ExactDiceError("The function is async. Wrap it in one that calls asyncio.run on it.")
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except ValueError:
@@ -42,7 +44,7 @@ def _wants_source(parameter: inspect.Parameter) -> bool:
 def as_cell(value: Any) -> str:
     """A returned value as a log would hold it."""
     if isinstance(value, bool):
-        return "success" if value else "failure"
+        return str(value).lower()
     if isinstance(value, Integral):
         return str(int(value)) if abs(int(value)) < 10**18 else "a number of over 18 digits"
     return str(value) if isinstance(value, str | Real) else repr(value)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 
 from exactdice import limits
-from exactdice.check.expectation import Result
+from exactdice.check.expectation import YES_OR_NO, Result, kind_of
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 
@@ -14,9 +14,13 @@ _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,18})(?:[.,]0*)?")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9]\.?[0-9]{0,20}e[-+]?[0-9]{1,2}")
 _GROUPED = re.compile(r"[0-9]{1,3}([ ,.'’])[0-9]{3}(\1[0-9]{3})*")
 _ROLLER_ENDING = re.compile(r"(?:\s=|=\s|[\])]=|[A-Za-z]{3}=)\s*([^=]*)$")
+_SETTING = re.compile(r"[A-Za-z]{3}=")
+_UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PLAIN = str.maketrans("\u2212\u2013\u2011\u00a0\u202f\u2009", "---   ")
 _WRAPPING = " \t\r\n\"'`*\ufeff\u200b\x1a"
+
+_PLACED = 50
 
 LineOf = Callable[[int], str]
 """Names the place, such as "Line 12", of the cell at an index."""
@@ -37,9 +41,11 @@ def whole_number(cell: str) -> int | None:
 
 
 def roller_ending(line: str) -> str | None:
-    """What follows the last "=", unless that sign is part of notation such as f=1."""
+    """What follows the last "=", unless that is notation (f=1) or one of several settings."""
     found = _ROLLER_ENDING.search(line[-80:])
-    return found[1] if found else None
+    if not found or len(_SETTING.findall(line)) > 1:
+        return None
+    return _UNIT.sub("", found[1])
 
 
 class Tally:
@@ -48,25 +54,32 @@ class Tally:
         self.likely = likely
         """The results that the query makes plausible, for telling a table's columns apart."""
         self.counts: Counter[Result] = Counter()
+        self.first_seen: dict[Result, str] = {}
         self.notes: list[str] = []
         """How the log was read, and every line that was not counted."""
 
     def result(self, cell: str) -> Result | None:
         number = whole_number(cell)
-        if number is None and cleaned(cell) in self.names:
+        if number is None and self.names and cleaned(cell) in (*self.names, *YES_OR_NO):
             return cleaned(cell)
         return number
 
-    def add(self, cells: Sequence[str], line_of: LineOf, *, lines: bool = False) -> None:
-        """Each different cell is read only once. As `lines`, they may be blank or a roller's."""
+    def add(
+        self, cells: Sequence[str], line_of: LineOf, *, lines: bool = False, rollers: bool = False
+    ) -> None:
+        """Each different cell is read only once. Whole `lines` may be blank, or be a roller's."""
         for cell, count in Counter(cells).items():
             result = self.result(cell)
             if result is None and lines:
                 if not cleaned(cell).strip(",;\t "):
                     continue
-                result = self.result(roller_ending(cell) or "")
+                result = self.result((rollers and roller_ending(cell)) or _UNIT.sub("", cell))
             if problem := self._problem(result, cell):
                 raise ExactDiceError(f"{line_of(cells.index(cell))}: {problem}")
+            if result is not None and result not in self.counts:
+                self.first_seen[result] = (
+                    line_of(cells.index(cell)) if len(self.counts) < _PLACED else ""
+                )
             self._count(result, count)
 
     def add_counted(self, cell: str, count_cell: str, line: Callable[[], str]) -> None:
@@ -95,8 +108,9 @@ class Tally:
                 f"{quoted(cell)} is not" if cell.strip() else "the result is blank, and should be"
             )
             return f"{what} a whole number{names}."
-        if self.counts and type(result) is not type(next(iter(self.counts))):
-            return f"{quoted(cell)} mixes numbers with outcome names. Use one or the other."
+        earlier = kind_of(next(iter(self.counts), result))
+        if kind_of(result) != earlier:
+            return f"{quoted(cell)} mixes {kind_of(result)} with {earlier}. Use only one kind."
         return ""
 
     def _count(self, result: Result | None, count: int) -> None:

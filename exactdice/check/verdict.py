@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactdice.check.diagnosis import Diagnosis, diagnose
-from exactdice.check.expectation import Result, floored
+from exactdice.check.expectation import Result, as_reported
 from exactdice.check.fit import Fit, fit
 from exactdice.check.tally import Tally
 from exactdice.engine.odds import Odds
@@ -28,6 +28,7 @@ class Check:
     alpha: float
     diagnosis: Diagnosis
     notes: Sequence[str]
+    first_seen: Mapping[Result, str]
 
     @property
     def rolls(self) -> int:
@@ -45,7 +46,7 @@ class Checker:
         self._question, self._floor, self._alpha = question, floor, float(alpha)
         self._odds = solved(question)
         with Budget():
-            self._likely = _likely(floored(self._odds, floor))
+            self._likely = _likely(as_reported(self._odds, floor))
 
     def tally(self) -> Tally:
         return Tally(list(self._odds.outcomes), self._likely)
@@ -53,7 +54,7 @@ class Checker:
     def check(self, tally: Tally) -> Check:
         counts, alpha = tally.counts, self._alpha
         with Budget():
-            odds = floored(self._odds, self._floor, counts)
+            odds = as_reported(self._odds, self._floor, counts)
         result = fit(counts, odds)
         if not result.impossible and counts.total() < ENOUGH_ROLLS:
             verdict = "inconclusive"
@@ -63,7 +64,9 @@ class Checker:
         if verdict == "mismatch":
             # A loose alpha must not throw out the true explanation that often.
             diagnosis = diagnose(counts, self._question, odds, self._floor, min(alpha, ALPHA))
-        return Check(self._question, verdict, counts, result, alpha, diagnosis, tally.notes)
+        return Check(
+            self._question, verdict, counts, result, alpha, diagnosis, tally.notes, tally.first_seen
+        )
 
 
 def _likely(odds: Odds) -> range:

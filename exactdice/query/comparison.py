@@ -14,6 +14,7 @@ from exactdice.query.games import parse
 from exactdice.query.grid import Grid, Tick, change, grid
 from exactdice.query.question import Question, solved
 from exactdice.query.ranges import Ranged, ranged, require_alike
+from exactdice.query.spelling import VERSUS
 
 
 class Side(NamedTuple):
@@ -25,6 +26,10 @@ class Side(NamedTuple):
 def _require_count(queries: Sequence[str]) -> None:
     if len(queries) < 2:
         raise ExactDiceError("To compare, give two or more queries, each in its own quotes.")
+    if any(query.strip().lower() in VERSUS for query in queries):
+        raise ExactDiceError(
+            'Put each query in quotes, as in: compare "arete 4 vs 6" "pool 4 vs 6"'
+        )
     limits.at_most(len(queries), limits.COMPARED, "The number of queries to compare")
 
 

@@ -75,6 +75,7 @@ def read(text: str, reader: Callable[[str], Read], game: Game) -> Read:
             problem = f"{place} is a {owners[0]} word, and this is a {game.name} roll."
         elif owners or not word.isalpha():
             problem = f"{place} does not belong there."
+            problem += " A range is written 1..5." * bool(re.search(r"[0-9]-[0-9]", text))
         else:
             hint = did_you_mean(word, error.expected) or ' "exactdice rules" lists the words.'
             problem = f"Unknown word {place}.{hint}"

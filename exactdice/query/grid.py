@@ -108,6 +108,8 @@ def change(before: Grid, after: Grid) -> Grid:
     ]
     return replace(
         after,
+        row_name="/".join(dict.fromkeys([before.row_name, after.row_name])),
+        column_name="/".join(dict.fromkeys([before.column_name, after.column_name])),
         kind="chance change" if after.kind == "chance" else "mean change",
         cells=cells,
         queries=[f"{after.queries[0]} minus {before.queries[0]}"],

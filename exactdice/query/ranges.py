@@ -70,7 +70,11 @@ def _span(match: re.Match[str], game: Game) -> tuple[str, range]:
 
 
 def require_alike(first: Ranged, second: Ranged) -> None:
-    if [axis.values for axis in first.axes] != [axis.values for axis in second.axes]:
+    """Cells are paired by place, so two ranges written in another order would pair wrongly."""
+    ours, theirs = ([axis.name for axis in side.axes] for side in (first, second))
+    swapped = any(a != b and (a in theirs or b in ours) for a, b in zip(ours, theirs, strict=False))
+    if swapped or [axis.values for axis in first.axes] != [axis.values for axis in second.axes]:
         raise ExactDiceError(
-            f"{quoted(first.text)} and {quoted(second.text)} need the same ranges to be compared."
+            f"{quoted(first.text)} and {quoted(second.text)} need the same ranges, in the same "
+            "order, to be compared."
         )

@@ -45,5 +45,5 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or nothing if none is near."""
     from difflib import get_close_matches
 
-    nearest = get_close_matches(word, [c for c in choices if c != word], n=1, cutoff=0.55)
+    nearest = get_close_matches(word, [c for c in choices if c != word], n=1, cutoff=0.6)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""

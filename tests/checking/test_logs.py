@@ -76,6 +76,11 @@ FORMS = {
     "a header that is an outcome": lines("{n}", "Success"),
     "a title with a sign": lines("{n}", "seed = 42\nnet"),
     "roller": lines("4d10>=6f=1!: [9*, 3, 2, 8*] = {n}"),
+    "roller with a title": lines("4d10: [9, 3] = {n}", "Rolls = 3000"),
+    "roller with a word": lines("[9, 3] = {n} successes"),
+    "counts with signs": table("{n} = {count}"),
+    "pandas JSON": json.dumps({"net": dict(enumerate(ROLLS))}),
+    "nested JSON Lines": lines('{{"id": {i}, "roll": {{"total": {n}}}}}'),
     "roller with a time": lines("[12:00:01] Ana: [9, 3]={n}"),
     "roller of bare dice": lines("[9, 3, 2] = {n}"),
     "roller in Markdown": lines("4d10 (9, **10**) = `{n}`"),
@@ -161,6 +166,10 @@ def test_the_report(run):
     )
 
 
+def test_an_impossible_result_is_placed(run):
+    assert "Line 3 has the first -9" in run("check", saved("1\n2\n-9\n"), QUERY).out
+
+
 def test_an_unclear_column_is_asked_for(run):
     log = saved(lines("{i},{n},3", "roll,net,ones"))
     assert '"roll", "net" and "ones": choose one with --column' in run("check", log, QUERY).refusal
@@ -202,6 +211,10 @@ def spoilt(text, number, line):
         (lines("{i},", "roll,net"), "Line 2:"),
         (lines("{i}", "roll"), "results are missing"),
         (lines("{i},Erfolg", "id,outcome"), "Line 2:"),
+        (PLAIN + "mean = 2\n", "Line 3001:"),
+        (FORMS["roller"] + "Rolls = 3\n", "Line 3001:"),
+        ("true\nbotch\n", "Line 2:"),
+        (lines("net={n} difficulty=6"), "Line 1:"),
         ("[null, 1, 2]", "Line 1:"),
         (FORMS["JSON array"][:-1], "ends there"),
         ("[1, 2]\n[3, 4]\n", "Line 2"),

@@ -45,6 +45,8 @@ def verify(run, source, query, *flags):
         ("def roll(r): return r.sample([1, 2, 3], 2)[1]", "1d3"),
         ("def roll(r): return 'Success' if r.randint(1, 6) > 4 else 'failure'", "1d6 vs 5"),
         (ARETE.format(dice=3, cap=1), "pool 3 vs 6"),
+        ("def roll(r): return r.randint(1, 10) >= 6", "pool 1 vs 6"),
+        ("import random\nrandom.seed(1)\ndef roll(r=None): return r.randint(1, 6)", "1d6"),
     ],
 )
 def test_proved(run, source, query):
@@ -121,6 +123,9 @@ def test_a_roller_that_we_did_not_write(run, notation, query, verdict):
             "import random\nown = random.Random(1)\ndef roll(): return own.randint(1, 6)",
             "of its own",
         ),
+        ("def roll(r): r.seed(1); return r.randint(1, 6)", "seeds"),
+        ("def roll(dice): return sum(range(dice))", "fills the argument in"),
+        ("async def roll(r): return 1", "async"),
         ("def roll(dice, sides): return 1", "dice, sides"),
         ("def rol(r): return 1", 'Did you mean "rol"'),
         ("def roll(:", "SyntaxError"),
@@ -149,6 +154,15 @@ def test_a_dataclass_in_the_file_and_a_neighbouring_module(run):
     assert json.loads(verify(run, source, "1d4", "--json").out)["verdict"] == "proved"
 
 
+def test_a_roller_inside_a_package(run):
+    Path("dicebot").mkdir()
+    Path("dicebot/__init__.py").write_text("SIDES = 4")
+    Path("dicebot/roller.py").write_text(
+        "import dicebot\nfrom . import SIDES\ndef roll(r): return r.randint(1, SIDES)"
+    )
+    assert run("verify", "dicebot/roller.py:roll", "1d4", "--json").json["verdict"] == "proved"
+
+
 def arete(rng, rerolls=True):
     return sum(mage.die(lambda sides: rng.randint(1, sides), 6, rerolls) for _ in range(4))
 
@@ -157,6 +171,7 @@ def test_assert_matches_passes_a_right_roller_and_leaves_random_alone():
     state = random.getstate()
     assert_matches(arete, "arete 4 vs 6")
     assert_matches(lambda: randint(1, 6), "1d6")
+    assert_matches(lambda rng: arete(rng) > 0, "arete 4 vs 6")
     assert_matches([1, 2] * 100, "1d2")
     assert_matches({"success": 490, "failure": 410, "botch": 100}, "arete 1")
     assert random.getstate() == state

@@ -184,6 +184,11 @@ def test_a_mistake_names_the_file_the_card_and_the_cause(run, old, new, cause):
     assert made.read_bytes() == before and len(list(Path().iterdir())) == 2
 
 
+def test_rows_must_range_over_the_same_thing(run):
+    Path("party.toml").write_text(PARTY.replace("arete 1 vs 6..8", "arete 6..8 vs 6"), "utf-8")
+    assert "difficulty and Arete" in run("cards", "party.toml").refusal
+
+
 def test_a_newer_format_is_refused(run):
     Path("party.toml").write_text(PARTY.replace("format = 1", "format = 2"), "utf-8")
     assert "newer exactdice" in run("cards", "party.toml").refusal

@@ -77,6 +77,8 @@ def test_text_and_latex(run):
         ("arete x", "own variable"),
         ("arete n willpower", "needs numbers"),
         ("nd6kh1", "kept"),
+        ("nds>=5", "cannot work"),
+        ("nd10>=t", "cannot work"),
         ("skill n vs 4", "whole number"),
     ],
 )

@@ -4,6 +4,7 @@ import re
 from itertools import chain
 
 from exactdice.check.logs import json_logs, line_logs
+from exactdice.check.logs.columns import only_row_numbers
 from exactdice.check.logs.source import text_blocks
 from exactdice.check.tally import Tally
 from exactdice.errors import ExactDiceError
@@ -13,8 +14,7 @@ from exactdice.query.grid import Tick
 _JSON_START = re.compile(
     r'\s*(\{\s*["}]|\[\s*([{\["\]]|([-0-9.eE+]+|null|NaN|-?Infinity|true|false)\s*[,\]]|$))'
 )
-_ROW_NUMBERS = 30
-_ROLLER_START = re.compile(r"\s*\[[^\n\"{]*\][^\n\"{]*=")
+_ROLLER_START = re.compile(r"\s*\[[^\n\"{]*\][^\n\"{]*(=|->)")
 
 
 def read_log(path: str, tally: Tally, column: str | None = None, tick: Tick | None = None) -> None:
@@ -24,13 +24,6 @@ def read_log(path: str, tally: Tally, column: str | None = None, tick: Tick | No
         raise ExactDiceError("The log is not text. From a spreadsheet, save it as CSV.")
     is_json = _JSON_START.match(start) and not _ROLLER_START.match(start)
     (json_logs if is_json else line_logs).read(chain([start], blocks), tally, column)
-    if tally.counts.total() == len(tally.counts) >= _ROW_NUMBERS:
-        first, last = min(tally.counts), max(tally.counts)
-        if (
-            first in (0, 1)
-            and last == len(tally.counts) - (first == 0)
-            and last not in tally.likely
-        ):
-            raise ExactDiceError(
-                f"The log only counts from {first} to {last}: its results are missing."
-            )
+    results = list(tally.counts)
+    if tally.counts.total() == len(results) and only_row_numbers(results, tally):
+        raise ExactDiceError(f"The log only counts up to {results[-1]}: its results are missing.")

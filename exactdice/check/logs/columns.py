@@ -72,10 +72,18 @@ def choose(
             raise ExactDiceError(
                 "It is unclear which column holds the results. The columns are "
                 f"{_labels(everything)}: choose one with --column, or head a table of counts "
-                'with "value" and "count".'
+                'with "value" and "count". If every number is a result, put one on each line.'
             )
         (asked,) = others
     return Columns(asked.place, None, f"Read column {asked.label}, one roll a row.")
+
+
+def only_row_numbers(values: Sequence[Result | None], tally: Tally) -> bool:
+    """Whether they count up from 0 or 1, to well past what the roll could give."""
+    if len(values) < _LONG_RUN or values[0] not in (0, 1) or values[-1] in tally.likely:
+        return False
+    start = int(values[0] == 1)
+    return list(values) == list(range(start, start + len(values)))
 
 
 def _labels(columns: Sequence[_Column]) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactdice.check.logs import columns
 from exactdice.check.logs.json_stream import Batch, JsonStream
@@ -13,6 +13,37 @@ from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 
 _OTHER_KEYS = 100
+
+
+class _Member(NamedTuple):
+    key: str
+    cell: str
+    line: str
+
+
+class _Entries:
+    """An object's plain members: counts by result, or results by row number as pandas writes."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._waiting: list[_Member] = []
+        self._by_row: bool | None = None
+
+    def add(self, member: _Member) -> None:
+        self._waiting.append(member)
+        if len(self._waiting) >= columns.SAMPLE:
+            self.flush()
+
+    def flush(self) -> None:
+        members, self._waiting, tally = self._waiting, [], self._tally
+        if self._by_row is None and members:
+            self._by_row = columns.only_row_numbers([tally.result(m.key) for m in members], tally)
+            if self._by_row:
+                tally.notes.append("Read the keys as row numbers, and their values as results.")
+        if self._by_row:
+            tally.add([member.cell for member in members], lambda index: members[index].line)
+        for key, cell, line in () if self._by_row else members:
+            tally.add_counted(key, cell, partial(str, line))
 
 
 def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
@@ -30,16 +61,18 @@ def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
 def _add_object(stream: JsonStream, tally: Tally, column: str | None) -> None:
     """Counts by result, or else one list or object of results among other details."""
     holders: list[str] = []
-    others: list[tuple[str, str, str]] = []
+    others: list[_Member] = []
+    entries = _Entries(tally)
     for key in stream.members():
         opening, line = stream.peek(), f"Line {stream.line()}"
         if opening not in ("[", "{"):
-            cell = _cell(stream.value())
+            member = _Member(key, _cell(stream.value()), line)
             if tally.result(key) is not None or len(others) > _OTHER_KEYS:
-                tally.add_counted(key, cell, partial(str, line))
+                entries.add(member)
             else:
-                others.append((key, cell, line))
+                others.append(member)
             continue
+        entries.flush()
         holders.append(key)
         if column is None and (tally.counts or len(holders) > 1):
             raise ExactDiceError(
@@ -54,6 +87,7 @@ def _add_object(stream: JsonStream, tally: Tally, column: str | None) -> None:
             _add_values(stream.elements(), tally, inner if column and key != column else None)
         else:
             _add_object(stream, tally, inner if column and key != column else None)
+    entries.flush()
     if holders and column is not None and not tally.counts:
         raise ExactDiceError(
             f"No results are under {quoted(column)}. The keys are {listed(map(quoted, holders))}, "
@@ -61,8 +95,9 @@ def _add_object(stream: JsonStream, tally: Tally, column: str | None) -> None:
         )
     if holders and others:
         tally.notes.append(f"Passed over {listed(quoted(key) for key, _, _ in others)}.")
-    for key, cell, line in () if holders else others:
-        tally.add_counted(key, cell, partial(str, line))
+    for member in () if holders else others:
+        entries.add(member)
+    entries.flush()
 
 
 def _cell(value: Any) -> str:
@@ -81,6 +116,8 @@ def _add_values(batches: Iterable[Batch], tally: Tally, column: str | None) -> N
     keys: list[Any] | None = None
     chosen = None
     for values, line_of in _with_sample_first(iter(batches)):
+        if isinstance(values[0], dict):
+            values = list(map(_flat, values))
         if keys is None:
             sample = values[: columns.SAMPLE]
             keys = _keys(sample)
@@ -100,6 +137,15 @@ def _add_values(batches: Iterable[Batch], tally: Tally, column: str | None) -> N
             continue
         for index, (cell, record) in enumerate(zip(cells, values, strict=True)):
             tally.add_counted(cell, _field(record, keys[chosen.counts]), partial(line_of, index))
+
+
+def _flat(record: Any) -> Any:
+    """The members of an inner object become columns too, named like "roll.total"."""
+    if not isinstance(record, dict) or dict not in map(type, record.values()):
+        return record
+    inner = {key: value for key, value in record.items() if isinstance(value, dict)}
+    flat = {f"{key}.{name}": v for key, value in inner.items() for name, v in value.items()}
+    return {key: value for key, value in record.items() if key not in inner} | flat
 
 
 def _keys(sample: list[Any]) -> list[Any]:

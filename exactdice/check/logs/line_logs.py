@@ -1,6 +1,7 @@
 """Logs made of lines: one result or one roller line each, or the rows of a table."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -9,6 +10,8 @@ from exactdice.check.logs import shape, table_logs
 from exactdice.check.tally import Tally, cleaned
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import listed, quoted
+
+_NO_DICE = re.compile(r"^[^0-9\n=]*=[^=\n]*$", re.MULTILINE)
 
 
 def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
@@ -31,12 +34,24 @@ def read(blocks: Iterable[str], tally: Tally, column: str | None) -> None:
             f"The only one is {quoted(headings[-1])}." if headings else "It has one result a line."
         )
         raise ExactDiceError(f"The log has no column {quoted(column)}. {only}")
-    number = first + 1
-    for block in rest:
+    _read_lines(rest, first + 1, lines[first:], tally)
+
+
+def _read_lines(blocks: Iterable[str], number: int, start: Sequence[str], tally: Tally) -> None:
+    rollers = shape.are_rollers(start)
+    with_dice = rollers and shape.show_dice(start)
+    if rollers:
+        tally.notes.append('Read what follows the last "=" on each line.')
+    for block in blocks:
         lines = block.split("\n")
-        if " = " in block:
+        if with_dice and (footer := _NO_DICE.search(block)):
+            index = block.count("\n", 0, footer.start())
+            raise ExactDiceError(
+                f"{_line(number, index)}: {quoted(lines[index])} shows no dice, as the others do."
+            )
+        if rollers:
             lines = [line.rpartition(" = ")[2].strip() or line for line in lines]
-        tally.add(lines, partial(_line, number), lines=True)
+        tally.add(lines, partial(_line, number), lines=True, rollers=rollers)
         number += len(lines) - 1
 
 

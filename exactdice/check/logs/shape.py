@@ -33,7 +33,12 @@ def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
 
 def delimiter_of(lines: Sequence[str], tally: Tally, *, prefer_table: bool) -> str:
     """The way of cutting lines that finds a result in most of them. Empty for no cutting."""
-    sample = list(islice((line for line in lines if line.strip()), _DETECTION_LINES))
+    sample = _sample(lines)
+
+    if _mostly(
+        all(tally.result(c) is not None for c in line.partition("=")[::2]) for line in sample
+    ):
+        return "="
 
     def score(delimiter: str) -> int:
         rows = [cells_of(line, delimiter) for line in sample]
@@ -62,8 +67,11 @@ def first_data_line(lines: Sequence[str], delimiter: str, tally: Tally) -> int:
     """Past any title and header. A line that looks like damaged data is never passed over."""
     filled = (index for index, line in enumerate(lines) if not is_blank(line))
     rows = {index: cells_of(lines[index], delimiter) for index in islice(filled, _DETECTION_LINES)}
-    if not delimiter and not _mostly(roller_ending(lines[index]) is not None for index in rows):
+    if not delimiter and not are_rollers(lines):
         rows = {index: [lines[index]] for index in rows}
+    elif not delimiter and show_dice(lines):
+        # Above lines that show their dice, "Rolls = 2000" is a title.
+        rows = {i: row if _shows_dice(lines[i]) else [lines[i]] for i, row in rows.items()}
     width = max(Counter(map(len, rows.values())).most_common(1), default=(0, 0))[0]
     # Above a column of numbers, "success" is a heading.
     numeric = _mostly(any(whole_number(c) is not None for c in row) for row in rows.values())
@@ -83,6 +91,22 @@ def first_data_line(lines: Sequence[str], delimiter: str, tally: Tally) -> int:
     headers = [index for index in above if len(rows[index]) == width]
     strays = [index for index in above if headers and index > headers[-1]]
     return min(strays, default=first)
+
+
+def are_rollers(lines: Sequence[str]) -> bool:
+    return _mostly(roller_ending(line) is not None for line in _sample(lines))
+
+
+def show_dice(lines: Sequence[str]) -> bool:
+    return _mostly(map(_shows_dice, _sample(lines)))
+
+
+def _sample(lines: Sequence[str]) -> list[str]:
+    return list(islice((line for line in lines if not is_blank(line)), _DETECTION_LINES))
+
+
+def _shows_dice(line: str) -> bool:
+    return any(map(str.isdigit, line.rpartition("=")[0]))
 
 
 def _mostly(findings: Iterable[bool]) -> bool:

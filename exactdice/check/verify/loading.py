@@ -24,12 +24,18 @@ def split(target: str) -> tuple[Path, str]:
 
 
 def load(path: Path, name: str) -> Simulator:
-    loader = SourceFileLoader(_MODULE, str(path))
-    spec = spec_from_loader(_MODULE, loader)
+    folder = path.resolve().parent
+    packages: list[str] = []
+    while (folder / "__init__.py").exists() and folder != folder.parent:
+        folder, packages = folder.parent, [folder.name, *packages]
+    module_name = ".".join([*packages, _MODULE])
+    loader = SourceFileLoader(module_name, str(path))
+    spec = spec_from_loader(module_name, loader, is_package=False)
     assert spec is not None
-    module = sys.modules[_MODULE] = module_from_spec(spec)
-    # As when the file is run as a script, it can import its neighbours.
-    sys.path.insert(0, str(path.resolve().parent))
+    module = sys.modules[module_name] = module_from_spec(spec)
+    # It can import its neighbours, its own package, and the project that it is run from.
+    sys.path[:0] = [str(folder), str(Path.cwd())]
+    sys.path.append(str(path.resolve().parent))
     exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
     try:
         function: Simulator = attrgetter(name)(module)

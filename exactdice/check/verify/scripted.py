@@ -26,11 +26,15 @@ _PATTERN = [Random(index).getrandbits(30) for index in range(509)]
 
 class Scripted(Random):
     def __init__(self) -> None:
-        super().__init__(0)
         self.picks: list[int] = []
         self.draws: list[Draw] = []
         self.free: Random | None = None
         """While a file loads, whatever it rolls for itself comes from here."""
+        super().__init__()
+
+    def seed(self, a: object = None, version: int = 2) -> None:
+        if a is not None and not self.free:
+            raise Refused("it seeds the random source while it rolls, so its dice are not random")
 
     def play(self, script: Sequence[int]) -> None:
         self.picks, self.draws = list(script), []

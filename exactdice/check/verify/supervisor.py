@@ -99,6 +99,11 @@ def _explained(
     raised = f"{type(failure).__name__}{where}: {quoted(str(failure), 120)}"
     if search is None:
         return ExactDiceError(f"Loading {path} raised {raised}.")
+    if Scripted.__name__ in str(failure):
+        return ExactDiceError(
+            f"{name} raised {type(failure).__name__}{where}, using its argument as something other "
+            "than a random.Random. Wrap it in a function that fills the argument in."
+        )
     dice = search.drawn()
     after = (
         f" after drawing {dice[:_SHOWN_DICE]}{' and more' * (len(dice) > _SHOWN_DICE)}"

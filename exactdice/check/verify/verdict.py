@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any
 
 from exactdice import limits
-from exactdice.check.expectation import Result, floored
+from exactdice.check.expectation import Result, as_reported
 from exactdice.check.fit import chances_of
 from exactdice.check.tally import Tally
 from exactdice.check.verify.paths import Search
@@ -74,7 +74,7 @@ def verify(
         found[result] += chance
         witnesses.setdefault(result, search.witnesses[cell])
     with Budget():
-        odds = floored(odds, floor, found)
+        odds = as_reported(odds, floor, found)
     exact = chances_of(found, odds)
     if not search.draws and list(exact.values()) != [1]:
         raise ExactDiceError(

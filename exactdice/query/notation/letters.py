@@ -6,6 +6,7 @@ from typing import Any
 from exactdice.engine import symbolic
 from exactdice.engine.symbolic import X
 from exactdice.errors import ExactDiceError
+from exactdice.figures import quoted
 from exactdice.query.letters import Symbolic, value_of
 from exactdice.query.notation import parser
 from exactdice.rules.notation.dice import Dice
@@ -13,6 +14,7 @@ from exactdice.rules.notation.dice import Dice
 _TARGET = re.compile(rf" {parser.VS}([a-z]|-?[0-9]+)$")
 _SIGN = re.compile(r"(?<![=<>{\[,])([+-])")
 _LETTER_SIDES = re.compile(r"([a-z]|[0-9]*)d([a-eg-z])(!!?)?")
+_LETTER_TEST = re.compile(r"[=<>][a-z]")
 _LETTER_COUNT = re.compile(r"([a-z])(d[0-9%f{\[].*)")
 
 
@@ -36,13 +38,17 @@ def _lettered_term(term: str) -> Symbolic | None:
         return _any_sides(value_of(found[2]), explodes=bool(found[3])).times(
             value_of(found[1] or "1")
         )
-    if found := _LETTER_COUNT.fullmatch(term):
+    found = _LETTER_COUNT.fullmatch(term)
+    if found and not _LETTER_TEST.search(term):
         dice = parser.parse(found[2]).roll
-        if not isinstance(dice, Dice) or dice.selects():
-            raise ExactDiceError(
-                "A letter can count dice that are all added up, but not kept or dropped."
-            )
-        return _numeric(found[2]).times(value_of(found[1]))
+        if isinstance(dice, Dice) and not dice.selects():
+            return _numeric(found[2]).times(value_of(found[1]))
+    if found or re.match("[a-z]d[a-z][^a-z]", term) or _LETTER_TEST.search(term):
+        raise ExactDiceError(
+            f"A letter cannot work in {quoted(term)}. It can count dice that are added up and "
+            "not kept, dropped or multiplied; "
+            "be the sides of plain or exploding dice; or be a bonus."
+        )
     return None
 
 

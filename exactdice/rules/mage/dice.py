@@ -25,5 +25,6 @@ def die_below_ten(difficulty: int) -> Distribution:
 
 def die_formula(x: Any, difficulty: Any, *, rerolls: bool) -> Any:
     """One die's generating function, for a difficulty that may be a letter."""
-    below_ten = 1 / x + (difficulty - 2) + (TEN - difficulty) * x
-    return below_ten / (TEN - x) if rerolls else (below_ten + x) / TEN
+    if rerolls:
+        return (1 / x + (difficulty - 2) + (TEN - difficulty) * x) / (TEN - x)
+    return (1 / x + (difficulty - 2) + (TEN + 1 - difficulty) * x) / TEN
