@@ -67,7 +67,7 @@ class GrowingPool:
         still short after it. Both are finitely many states, each with a closed form for the rest.
         """
         values = sorted({v for faces in (*self.kinds, self.extra) for v in faces}, reverse=highest)
-        work.expect(work.fractions(20 * len(values) * ranks.stop**2))
+        work.expect(work.fractions((20 + 3 * ranks.stop) * len(values) * ranks.stop**2))
         states: dict[_State, Weights] = {(*self.counts, 0): Weights.point(0)}
         parts = []
         previous = None

@@ -57,7 +57,7 @@ def _by_chain(die: Weights, dice: int, ranks: range) -> Weights | None:
     if not (die - die.times(again, jump) - stops).is_zero():
         return None
     stopped = stops.times(1 / (1 - again))
-    work.expect(work.fractions(10 * dice**2))
+    work.expect(work.fractions(dice**2 * (10 + (dice - len(ranks)) * len(ranks) * jump // 10)))
 
     @cache
     def among(count: int) -> Weights:

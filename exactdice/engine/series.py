@@ -77,7 +77,7 @@ class Series:
         return multiplied_out(pair for pair in self.factors if pair[1] > 0)
 
     def __mul__(self, other: Series) -> Series:
-        work.spend(work.fractions(7, self.scale.denominator.bit_length() // 2))
+        work.spend(work.fractions(12, self.scale.denominator.bit_length() // 2))
         exponents = dict(self.factors)
         for factor, power in other.factors:
             exponents[factor] = exponents.get(factor, 0) + power

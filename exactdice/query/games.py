@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple, TypeVar
 
+from exactdice.engine.work import Budget
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
 from exactdice.query.question import Answer, Question, Runner, solved
@@ -91,4 +92,9 @@ def parse(query: str) -> Question:
 def odds(query: str) -> Answer:
     """Answer a question in the game's own words, such as "arete 4 vs 6"."""
     question = parse(query)
-    return Answer(question, solved(question))
+    result = solved(question)
+    if not result.outcomes:
+        # Nothing has been worked out yet, and a roll that is too big must be refused here.
+        with Budget():
+            result.distribution.at_most(round(result.distribution.mean()))
+    return Answer(question, result)

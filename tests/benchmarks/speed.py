@@ -53,7 +53,7 @@ def process(*arguments):
 
 
 def row(work, ours, peer, theirs, exact):
-    speed = f"{theirs / ours:.3g}x"
+    speed = f"{float(f'{theirs / ours:.3g}'):,g}x"
     return [work, f"{ours * 1000:.3g}", peer, f"{theirs * 1000:.4g}", speed, exact]
 
 

@@ -4,7 +4,7 @@ from math import comb
 
 import pytest
 
-from exactdice import odds
+from exactdice import LimitError, odds
 from tests.large_queries import LARGE
 
 FIGHTER = "sense 1 attack 1 defense 1 damage 9 stamina 20"
@@ -61,6 +61,11 @@ def test_a_large_pool_agrees_with_a_closed_form():
         for up in range(dice + 1 - tens)
     )
     assert odds(f"arete {dice}").outcomes["success"] == 1 - short
+
+
+def test_the_library_refuses_a_huge_roll_before_it_is_used():
+    with pytest.raises(LimitError):
+        odds("1000d1000")
 
 
 def test_a_slow_side_table_is_left_out_with_a_word(run):
