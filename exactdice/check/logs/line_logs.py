@@ -7,6 +7,7 @@ from itertools import chain
 
 from exactdice import limits
 from exactdice.check.logs import shape, table_logs
+from exactdice.check.logs.source import BLOCK
 from exactdice.check.tally import Tally, cleaned
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import listed, quoted
@@ -71,7 +72,7 @@ def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
             raise LimitError(
                 f"Line {number} is past the limit of {limits.LINE_LENGTH:,} characters."
             )
-        if cut and len(block) < limits.LINE_LENGTH:
+        if cut and len(block) < BLOCK:
             # A short block is the last, so a log of any small size is seen whole.
             cut, unfinished = len(text), ""
         if cut:

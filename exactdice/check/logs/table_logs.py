@@ -53,18 +53,17 @@ def _has_text(cells: Iterable[str]) -> bool:
 
 def _header(headings: Sequence[str], delimiter: str, width: int) -> list[str] | None:
     """The line above the data, unless it is only a title."""
-    cells = shape.cells_of(headings[-1], delimiter) if headings else []
-    if len(cells) == width - 1 and (
-        width > 2 or (headings[-1:] != [] and headings[-1].startswith('"'))
-    ):
+    if not headings:
+        return None
+    cells = shape.cells_of(headings[-1], delimiter)
+    if len(cells) == width - 1 and (width > 2 or headings[-1].startswith('"')):
         return ["", *cells]  # R gives no heading to its row numbers
     return cells if len(cells) >= width and (delimiter != " " or len(cells) == width) else None
 
 
 def _line(start: int, batch: Rows, index: int) -> str:
-    return (
-        f"Line {start + index + sum(cell.count(chr(10)) for row in batch[:index] for cell in row)}"
-    )
+    inside_cells = sum(cell.count("\n") for row in batch[:index] for cell in row)
+    return f"Line {start + index + inside_cells}"
 
 
 def _add(batch: Rows, start: int, width: int, chosen: columns.Columns, tally: Tally) -> None:
