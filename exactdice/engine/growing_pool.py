@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
+from math import comb, prod
 
 from exactdice.engine import work
 from exactdice.engine.weights import Weights
@@ -38,12 +38,29 @@ class GrowingPool:
             whole *= _scored(faces, score) ** count
         return whole
 
+    def weight(self) -> Weights:
+        """The same with every score 0, which needs no series."""
+        extra, *fixed = (sum(faces.values(), Fraction(0)) for faces in (self.extra, *self.kinds))
+        chance = prod(map(pow, fixed, self.counts)) / (1 - extra) ** self.runs
+        steps = 10 + sum(map(len, (self.extra, *self.kinds)))
+        work.spend(work.fractions(steps) + work.fractions(10, chance.denominator.bit_length()))
+        return Weights.point(0, chance)
+
+    def smaller_than(self, size: int) -> Iterator[tuple[int, GrowingPool]]:
+        """Each fixed pool of fewer dice that this can end as, with the ways to get there."""
+        # The largest comes first, so that one past the limit on work is refused at once.
+        for extras in reversed(range(size - sum(self.counts))):
+            if ways := _shares(extras, self.runs):
+                yield ways, GrowingPool([*self.kinds, self.extra], [*self.counts, extras], {}, 0)
+
     def keep(self, ranks: range, score: Score, *, highest: bool) -> Weights:
         """The sum of the dice in these ranks, counted from one end."""
-        return self._deal(ranks, score, _nothing, lambda rest: rest.total(_nothing), highest)
+        if not ranks:
+            return self.weight()
+        return self._deal(ranks, score, _nothing, GrowingPool.weight, highest)
 
     def drop(self, lowest: int, highest: int, score: Score) -> Weights:
-        """The sum without so many dice at each end. The two ends must not be able to meet."""
+        """The sum without so many dice at each end. It is wrong wherever the two ends overlap."""
         if lowest:
             skipped = range(lowest, lowest)
             return self._deal(
@@ -120,10 +137,15 @@ class GrowingPool:
     def _choices(self, state: _State, kind: int, short: int) -> Iterator[tuple[int, int, _State]]:
         is_extra = kind == len(self.kinds)
         for more in range(short):
-            pickable = self.runs + state[kind] + more - 1 if is_extra else state[kind]
-            if ways := comb(pickable, more) if more else 1:
+            ways = _shares(more, self.runs + state[kind]) if is_extra else comb(state[kind], more)
+            if ways:
                 after = state[kind] + (more if is_extra else -more)
                 yield more, ways, (*state[:kind], after, *state[kind + 1 :])
+
+
+def _shares(dice: int, runs: int) -> int:
+    """The ways to share so many dice among the runs."""
+    return comb(runs + dice - 1, dice) if dice else 1
 
 
 def _nothing(_: int) -> int:

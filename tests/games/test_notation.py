@@ -1,5 +1,6 @@
 import operator
 from fractions import Fraction
+from math import comb
 
 import icepool
 import pytest
@@ -48,6 +49,11 @@ OTHERS = {
     "dh1": {"pick": slice(-1)},
     "dh1dl1": {"pick": slice(1, -1)},
     "kh2dh1": {"pick": slice(-2, -1)},
+    "kh3dl1": {"pick": lambda dice: dice[1:][-3:]},
+    "kl2dh2": {"pick": lambda dice: dice[:-2][:2]},
+    "kh2kl3": {"pick": lambda dice: dice[max(len(dice) - 2, 0) : 3]},
+    "dh1dl2": {"pick": slice(2, -1)},
+    "dh2dl2>=3f=1": {"pick": slice(2, -2), "score": net},
     "ro=1": {"reroll": one, "once": True},
     "ro=4kh1": {"reroll": top, "once": True, "pick": slice(-1, None)},
     "r>=4": {"reroll": lambda value: value >= 4},
@@ -211,7 +217,6 @@ def test_any_notation_is_answered_or_refused_and_prints_back(text, start):
         ("floor(6/1d6)", "plain number"),
         ("1d6!*1d6!", "two endless rolls"),
         ("1dF!<>0", "both up and down"),
-        ("2d6!kh2kl2", "both ends"),
         ("1d8 d6", "+ is missing"),
         ("1d20! 1d4", "+ is missing"),
         ("2d20kh 1d4", "+ is missing"),
@@ -228,6 +233,16 @@ def test_any_notation_is_answered_or_refused_and_prints_back(text, start):
 )
 def test_refusals(run, query, cause):
     assert cause in run("odds", query).refusal
+
+
+def test_a_large_penetrating_pool_is_within_the_limits():
+    # The lowest sum takes eight ones.
+    roll = odds("8d10!pkh4").distribution
+    assert roll.at_most(4) == Fraction(1, 10**8)
+    # The highest takes four tens, and only a first die can show one.
+    assert roll.exactly(40) == sum(
+        Fraction(comb(8, tens) * 9 ** (8 - tens), 10**8) for tens in range(4, 9)
+    )
 
 
 def test_a_keep_with_too_long_a_recurrence_is_refused():

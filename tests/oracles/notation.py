@@ -4,7 +4,7 @@
 def group(
     roll, number, faces, explode=None, style="!", reroll=None, once=False, pick=None, score=None
 ):
-    """`explode` and `reroll` are tests of a value, and `pick` is a slice of the sorted dice."""
+    """`explode` and `reroll` test a value. `pick` is a slice or function of the sorted dice."""
     dice = []
     for _ in range(number):
         chain = [face := roll(faces)]
@@ -17,4 +17,5 @@ def group(
             dice[index] = roll(faces)
             if once:
                 break
-    return sum(map(score or int, sorted(dice)[pick or slice(None)]))
+    dice.sort()
+    return sum(map(score or int, pick(dice) if callable(pick) else dice[pick or slice(None)]))

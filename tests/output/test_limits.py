@@ -25,6 +25,7 @@ FIGHTER = "sense 1 attack 1 defense 1 damage 9 stamina 20"
         ["odds", "1000d1000"],
         ["odds", "1000d1000", "--json"],
         ["odds", "1000d6!!kh500"],
+        ["odds", "2d6!kh100000kl100000"],
         ["odds", "max(1d1000!, 1d999!)"],
         ["odds", "(" * 21 + "1d6" + ")" * 21],
         ["odds", "1d6" + "+1" * 300],

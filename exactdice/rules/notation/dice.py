@@ -68,7 +68,7 @@ class Dice:
         if self.explode:
             exploding = filter(self.explode.on.holds, self.faces)
             die = die.explode(exploding, penetrate=self.explode.penetrate)
-        die, kept = normalized(self._rerolled(weights_of(die))), self._kept_ranks()
+        die, kept = normalized(self._rerolled(weights_of(die))), self._kept_ranks(self.number)
         if self.count:
             die = self.count.alike_beyond(die)
         if len(kept) == self.number:
@@ -90,13 +90,13 @@ class Dice:
         again = self.reroll.on.part_of(values)
         return values - again + weights_of(fresh).times(again.total())
 
-    def _kept_ranks(self) -> range:
+    def _kept_ranks(self, size: int) -> range:
         """Each keep or drop looks at the whole pool, and a die counts if none rejects it."""
-        start, stop = self.drop_highest, self.number - self.drop_lowest
+        start, stop = self.drop_highest, size - self.drop_lowest
         if self.keep_highest is not None:
             stop = min(stop, self.keep_highest)
         if self.keep_lowest is not None:
-            start = max(start, self.number - self.keep_lowest)
+            start = max(start, size - self.keep_lowest)
         return range(start, stop)
 
     def _with_added_dice(self, explode: Explode) -> Weights:
@@ -129,16 +129,23 @@ class Dice:
         return keeps != (None, None) or bool(self.drop_highest or self.drop_lowest)
 
     def _selected(self, pool: GrowingPool) -> Weights:
-        """Keep and drop, where the size of the pool is known only to be `number` or more."""
+        """Keep and drop, where the size of the pool is known only to be `number` or more.
+
+        The two ends meet in only finitely many sizes, and each of those is put right on its own.
+        """
+        top = self.drop_highest if self.keep_highest is None else self.keep_highest
+        bottom = self.drop_lowest if self.keep_lowest is None else self.keep_lowest
+        parts = [self._with_ends_apart(pool)]
+        for ways, small in pool.smaller_than(top + bottom if top and bottom else 0):
+            right = small.keep(self._kept_ranks(sum(small.counts)), self._score, highest=True)
+            parts.append((right - self._with_ends_apart(small)).times(ways))
+        return Weights.sum(parts)
+
+    def _with_ends_apart(self, pool: GrowingPool) -> Weights:
         high, low = self.keep_highest, self.keep_lowest
-        top, bottom = self.drop_highest, self.drop_lowest
-        if high is None and low is None and (not (top and bottom) or top + bottom <= self.number):
-            return pool.drop(bottom, top, self._score)
-        if high is not None and low is None and (not bottom or high + bottom <= self.number):
-            return pool.keep(range(top, high), self._score, highest=True)
-        if low is not None and high is None and (not top or low + top <= self.number):
-            return pool.keep(range(bottom, low), self._score, highest=False)
-        raise ExactDiceError(
-            "Keeping or dropping from both ends has no exact form here when explosions add dice "
-            "and the two ends can meet. Keep from one end, or compound the dice."
-        )
+        if high is not None:
+            kept = range(self.drop_highest, high) if low is None else range(0)
+            return pool.keep(kept, self._score, highest=True)
+        if low is not None:
+            return pool.keep(range(self.drop_lowest, low), self._score, highest=False)
+        return pool.drop(self.drop_lowest, self.drop_highest, self._score)
