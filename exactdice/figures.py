@@ -47,6 +47,11 @@ def points(change: Fraction, decimals: int = 2) -> str:
     return ("+" * (change > 0) + "-" * (change < 0)) + percent(abs(change), decimals)[:-1]
 
 
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, this leaves the other letters as they are."""
+    return text[0].upper() + text[1:]
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     """As in "1 die" and "3 dice"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"

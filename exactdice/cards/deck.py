@@ -19,6 +19,9 @@ class Card:
     landscape: bool = False
     across: int = 1
 
+    def queries(self) -> str:
+        return "; ".join(query for grid in self.grids for query in grid.queries)
+
     def rulings(self) -> list[str]:
         return list(dict.fromkeys(ruling for grid in self.grids for ruling in grid.rulings()))
 
@@ -77,6 +80,11 @@ def text_rows(grid: Grid) -> list[list[str]]:
             row.append(cell_text(grid, value) + f" ({also})" * bool(also))
         rows.append(row)
     return rows
+
+
+def alignments(grid: Grid) -> list[str]:
+    """For the columns of `text_rows`."""
+    return ["left"] * (1 + bool(grid.notes)) + ["right"] * len(grid.columns)
 
 
 def shade(grid: Grid, value: Fraction | None) -> float:

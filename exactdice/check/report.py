@@ -6,7 +6,7 @@ from fractions import Fraction
 from exactdice.check import significance
 from exactdice.check.cells import Cell
 from exactdice.check.verdict import ENOUGH_ROLLS, Check
-from exactdice.figures import counted, listed, rounded
+from exactdice.figures import capitalized, counted, listed, rounded
 from exactdice.query.question import Table
 from exactdice.report.layout import bar, page, wrapped
 
@@ -94,7 +94,7 @@ def _diagnosis(check: Check) -> Iterator[str]:
     if explanations:
         lines = ["Mistakes that would explain this log, the fewest first:"]
         for number, found in enumerate(explanations[:_NAMED], 1):
-            sentence = f"{found.description[0].upper()}{found.description[1:]}."
+            sentence = f"{capitalized(found.description)}."
             lines.append(wrapped(sentence, f"  {number}. ", "     "))
             if found.query:
                 lines.append(wrapped(f"It fits: {found.query}", "     ", "       "))

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from exactdice.cli.commands import COMMANDS, EXAMPLES, INTRODUCTION, Command
 from exactdice.errors import ExactDiceError
-from exactdice.figures import quoted
+from exactdice.figures import capitalized, quoted
 from exactdice.query.games import games
 from exactdice.query.spelling import did_you_mean
 from exactdice.version import VERSION
@@ -20,9 +20,7 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         flag = re.match(r"unrecognized arguments: (--\S+)", message)
         hint = did_you_mean(flag[1], self._option_string_actions) if flag else ""
-        raise ExactDiceError(
-            f"{message[0].upper()}{message[1:]}." + (hint or f' See "{self.prog} --help".')
-        )
+        raise ExactDiceError(f"{capitalized(message)}." + (hint or f' See "{self.prog} --help".'))
 
 
 def _settings(description: str, examples: Sequence[str]) -> dict[str, Any]:
@@ -62,7 +60,7 @@ def parse(argv: Sequence[str]) -> tuple[str, Namespace]:
     rest = [f" {argument}" if _NEGATIVE.match(argument) else argument for argument in argv]
     rest.remove(name)
     command = COMMANDS[name.lower()]
-    summary = f"{command.summary[0].upper()}{command.summary[1:]}."
+    summary = f"{capitalized(command.summary)}."
     parser = _fill(
         _Parser(f"exactdice {name.lower()}", **_settings(summary, command.examples)), command
     )

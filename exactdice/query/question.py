@@ -111,6 +111,6 @@ class Answer:
 
 
 def solved(question: Question) -> Odds:
-    """The one path that every command, card and check takes to a question's odds."""
+    """A question's odds, within the work that one query is allowed."""
     with Budget():
         return question.solve()

@@ -56,8 +56,9 @@ def latex(formula: Formula) -> str:
     labels = ("G(x)", r"\text{mean}", r"\text{variance}")
     lines = [f"{label} &= {sympy.latex(v)}" for label, v in zip(labels, formula.roll, strict=True)]
     for side, tail in formula.tails.items():
-        for result, values, chance in _cases(side, tail) if tail else ():
-            assert tail is not None
+        if tail is None:
+            continue
+        for result, values, chance in _cases(side, tail):
             where = f"for results of {_reach(side, tail)}" + (
                 f", $r$ {_remainders(values)}" if values else ""
             )

@@ -41,8 +41,7 @@ def _card(card: Card, number: int, command: str) -> Iterator[str]:
     yield "</div>"
     if card.advice:
         yield f'<div class="advice">{"".join(f"<p>{escape(s)}</p>" for s in card.advice)}</div>'
-    queries = "; ".join(query for grid in card.grids for query in grid.queries)
-    yield f"<footer>{escape(' '.join(card.rulings()))} Queries: {escape(queries)}."
+    yield f"<footer>{escape(' '.join(card.rulings()))} Queries: {escape(card.queries())}."
     yield f"Made by <code>{escape(command)}</code></footer></section>"
 
 

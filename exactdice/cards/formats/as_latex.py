@@ -2,7 +2,7 @@
 
 from tabulate import tabulate
 
-from exactdice.cards.deck import Deck, legend, text_rows
+from exactdice.cards.deck import Deck, alignments, legend, text_rows
 from exactdice.cards.pieces import pieces
 from exactdice.query.grid import Grid
 
@@ -53,5 +53,4 @@ def _escaped(text: str) -> str:
 
 def _table(grid: Grid) -> str:
     header, *rows = ([_escaped(cell) for cell in row] for row in text_rows(grid))
-    sides = ["left"] * (1 + bool(grid.notes)) + ["right"] * len(grid.columns)
-    return tabulate(rows, header, "latex_raw", colalign=sides, disable_numparse=True)
+    return tabulate(rows, header, "latex_raw", colalign=alignments(grid), disable_numparse=True)

@@ -4,7 +4,7 @@ import re
 
 from tabulate import tabulate
 
-from exactdice.cards.deck import Deck, legend, text_rows
+from exactdice.cards.deck import Deck, alignments, legend, text_rows
 from exactdice.query.grid import Grid
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|$&~]|^[-+=](?![0-9<])|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
@@ -20,9 +20,8 @@ def render(deck: Deck, _: str) -> str:
             parts += [f"**{_escaped(grid.title)}** ({about})" if grid.title else about.capitalize()]
             parts.append(_table(grid))
         parts.append("\n".join(f"- {_escaped(sentence)}" for sentence in card.advice))
-        queries = "; ".join(query for grid in card.grids for query in grid.queries)
         small_print = " ".join(
-            [*card.rulings(), f"Queries: {queries}.", f"Made by: {deck.command}"]
+            [*card.rulings(), f"Queries: {card.queries()}.", f"Made by: {deck.command}"]
         )
         parts.append(f"<sub>{_escaped(small_print)}</sub>")
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -34,5 +33,4 @@ def _escaped(text: str) -> str:
 
 def _table(grid: Grid) -> str:
     header, *rows = ([_escaped(cell) for cell in row] for row in text_rows(grid))
-    sides = ["left"] * (1 + bool(grid.notes)) + ["right"] * len(grid.columns)
-    return tabulate(rows, header, "pipe", colalign=sides, disable_numparse=True)
+    return tabulate(rows, header, "pipe", colalign=alignments(grid), disable_numparse=True)

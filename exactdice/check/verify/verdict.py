@@ -88,14 +88,10 @@ def verify(
     exact |= {result: chance for result, chance in missed.items() if chance > unexplored}
     if any(chance > exact[result] for result, chance in found.items()):
         verdict = "mismatch"
+    elif not unexplored:
+        verdict = "proved"
     else:
-        verdict = (
-            "proved"
-            if not unexplored
-            else "consistent"
-            if unexplored <= TOLERATED
-            else "inconclusive"
-        )
+        verdict = "consistent" if unexplored <= TOLERATED else "inconclusive"
     return Verification(question, verdict, search.paths, unexplored, dict(found), exact, witnesses)
 
 

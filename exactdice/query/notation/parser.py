@@ -101,7 +101,7 @@ def _atom(scan: Scanner, depth: int) -> Expression | _Quotient:
             raise scan.unexpected("a closing parenthesis", ())
         return _called(opening.rstrip("( "), parts)
     number = scan.optional_number("A number")
-    if scan.accept(r"d(?![a-eg-z])"):
+    if scan.accept(_DICE_FOLLOW):
         return read_dice(scan, 1 if number is None else number)
     if number is None:
         raise scan.unexpected("dice or a number", FUNCTIONS)

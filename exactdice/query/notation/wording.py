@@ -147,7 +147,7 @@ def _dice_rulings(dice: Dice) -> Iterator[str]:
         yield 'A condition straight after "!" says when to explode; one that counts goes before it.'
     if explode and dice.reroll:
         yield "Dice explode before they are rerolled, so a rerolled die never explodes."
-    if explode and not explode.compound and any(_selections(dice)):
+    if explode and not explode.compound and dice.selects():
         yield 'With "!", each added die is kept or dropped on its own (to add them up, use "!!").'
     changes_faces = explode and (explode.compound or explode.penetrate)
     if count and not changes_faces and len(set(map(count.success.holds, dice.faces))) == 1:

@@ -7,6 +7,7 @@ from functools import partial
 
 from exactdice.engine.odds import Odds
 from exactdice.engine.race import race
+from exactdice.figures import capitalized
 from exactdice.query.question import Block, Question, Suspect
 from exactdice.query.spread import mean_sentence, results_table
 from exactdice.query.suspects import combined, made
@@ -20,10 +21,6 @@ def _row_chances(roll: Roll) -> Mapping[str, Fraction]:
     return criticals.row_chances(roll.level) if roll.crit == "table" and not roll.take else {}
 
 
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 @dataclass(frozen=True)
 class ThresholdQuestion(Question):
     roll: Roll
@@ -34,7 +31,7 @@ class ThresholdQuestion(Question):
         return wording.canonical(self.roll, self.threshold) + " draws win" * self.draws_win
 
     def title(self) -> str:
-        return f"{_sentence(wording.title(self.roll))}, against Threshold {self.threshold}"
+        return f"{capitalized(wording.title(self.roll))}, against Threshold {self.threshold}"
 
     def solve(self) -> Odds:
         return thresholds.threshold_odds(self.roll, self.threshold, draws_win=self.draws_win)
@@ -99,7 +96,7 @@ class OpposedQuestion(Question):
         )
 
     def title(self) -> str:
-        return _sentence(
+        return capitalized(
             f"{wording.title(self.test.actor)}, against {wording.title(self.test.other)}"
         )
 
