@@ -137,25 +137,27 @@ class Dice:
         )
 
     def _marked(self, chain: Chain) -> Weights | None:
-        """The fast path, for a pool of table size in which the two ends cannot meet."""
+        """The fast path, for a pool of table size."""
         scores = [self._score(value) for value in {value for faces in chain for value in faces}]
         top, bottom = self._ends()
         if self.number > _MARKED_DICE or min(scores) < 0 or max(scores) > _MARKED_SCORE:
             return None
+        if not 0 < top + bottom <= 2 * _MARKED_DICE:
+            return None
+        highest = self.keep_lowest is None or self.keep_highest is not None
+        pool = MarkedPool(chain, self.number, self._score, top + bottom, highest=highest)
         if (self.keep_highest, self.keep_lowest) == (None, None):
-            if not 0 < top + bottom <= self.number:
-                return None
-            pool = MarkedPool(chain, self.number, self._score, top + bottom, highest=True)
             return pool.drop(top, bottom)
-        highest = self.keep_highest is not None
-        kept = range(self.drop_highest, top) if highest else range(self.drop_lowest, bottom)
-        if not kept or None not in (self.keep_highest, self.keep_lowest):
+        sizes = [self.number + top + bottom, *range(self.number, self._size_with_ends_apart())]
+        kept = [self.kept_ranks(size) for size in sizes]
+        usual, *small = kept if highest else map(ranks.from_other_end, kept, sizes)
+        if pool.steps > _MARKED_PAIRS and any(some.start for some in (usual, *small) if some):
             return None
-        if top + bottom > (self.number if top and bottom else 2 * _MARKED_DICE):
-            return None
-        if kept.start and (kept.start > self.number or len(scores) > _MARKED_PAIRS):
-            return None
-        return MarkedPool(chain, self.number, self._score, kept.stop, highest=highest).keep(kept)
+        return pool.keep(usual, small)
+
+    def _size_with_ends_apart(self) -> int:
+        top, bottom = self._ends()
+        return top + bottom if top and bottom else 0
 
     def _ends(self) -> tuple[int, int]:
         """How many of the highest dice, and of the lowest, the keeps and drops look at."""
@@ -171,9 +173,8 @@ class Dice:
 
         The two ends meet in only finitely many sizes, and each of those is put right on its own.
         """
-        top, bottom = self._ends()
         parts = [self._with_ends_apart(pool)]
-        for ways, small in pool.smaller_than(top + bottom if top and bottom else 0):
+        for ways, small in pool.smaller_than(self._size_with_ends_apart()):
             right = small.keep(self.kept_ranks(sum(small.counts)), self._score, highest=True)
             parts.append((right - self._with_ends_apart(small)).times(ways))
         return Weights.sum(parts)
