@@ -47,6 +47,7 @@ REQUEST_SECONDS = 120
 
 # Work is counted in steps of about a nanosecond, and never timed, so every machine agrees.
 QUERY_WORK = 750_000_000
+LISTING_WORK = 2 * QUERY_WORK
 RITUAL_WORK = 12 * QUERY_WORK
 PROGRAM_WORK = 2 * QUERY_WORK
 FIGHT_WORK = 20 * QUERY_WORK

@@ -31,6 +31,8 @@ def total_degree(factors: Iterable[tuple[Polynomial, int]]) -> int:
 def multiplied_out(factors: Iterable[tuple[Polynomial, int]]) -> Polynomial:
     """The product of factors whose exponents are not negative."""
     factors = tuple(pair for pair in factors if pair[1])
+    if len(factors) == 1 and factors[0][1] == 1:
+        return factors[0][0]
     if _has_high_powers(factors):
         expansion, last = Expansion(factors), total_degree(factors)
         expansion.term(last)

@@ -28,7 +28,7 @@ def split(rising: Series, falling: Series) -> tuple[Series, Series]:
     common = 1
     for factor, power in rising.denominator.items():
         inverse, inverse_divisor = inverse_of(inner, factor)
-        for _ in range(power):
+        for _ in work.paced(range(power)):
             _, remainder, first = divide(rest, factor)
             _, piece, second = divide(multiply(remainder, inverse), factor)
             _, reduced = primitive((first * second * inverse_divisor, *piece))

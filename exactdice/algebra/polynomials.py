@@ -8,9 +8,11 @@ from fractions import Fraction
 from itertools import zip_longest
 from math import gcd, lcm
 
-from exactdice.algebra import work
+from exactdice.algebra import packed, work
 
 Polynomial = tuple[int, ...]
+
+_FEW_PAIRS = 2000
 
 
 def degree(polynomial: Polynomial) -> int:
@@ -37,9 +39,17 @@ def scaled(coefficients: list[int], times: int) -> list[int]:
 
 def add(left: Polynomial, right: Polynomial, left_times: int = 1, times: int = 1) -> Polynomial:
     """left_times * left + times * right."""
-    multiplier = max(left_times.bit_length(), times.bit_length())
-    work.spend(work.products(len(left) + len(right), max(bits(left), bits(right)), multiplier))
+    sides = (left, left_times), (right, times)
+    work.spend(sum([work.products(len(p), bits(p), by.bit_length()) for p, by in sides]))
     return trimmed(left_times * a + times * b for a, b in zip_longest(left, right, fillvalue=0))
+
+
+def add_into(total: list[int], added: Polynomial, times: int, shift: int) -> None:
+    """Add times * x**shift * added."""
+    stop = shift + len(added)
+    work.spend(work.products(2 * len(added), bits(added), times.bit_length()))
+    total += [0] * (stop - len(total))
+    total[shift:stop] = [a + times * b for a, b in zip(total[shift:stop], added, strict=True)]
 
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
@@ -47,13 +57,19 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
         return right if left == (1,) else left
     terms = [(power, b) for power, b in enumerate(right) if b]
     pairs = (len(left) - left.count(0)) * len(terms)
-    work.spend(work.products(pairs, bits(left), bits(right)) + work.SLOT * len(left + right))
-    product = [0] * (len(left) + len(right) - 1)
+    steps = work.products(pairs, bits(left), bits(right)) + work.SLOT * len(left + right)
+    if pairs > _FEW_PAIRS:
+        width = packed.width_for(max(map(abs, left)) * max(map(abs, right)) * len(terms))
+        if 2 * work.long_product(len(left) * width, len(right) * width) < steps:
+            product = packed.multiply(packed.packed(left, width), packed.packed(right, width))
+            return trimmed(packed.unpacked(product, width))
+    work.spend(steps)
+    total = [0] * (len(left) + len(right) - 1)
     for start, a in enumerate(left):
         if a:
             for power, b in terms:
-                product[start + power] += a * b
-    return trimmed(product)
+                total[start + power] += a * b
+    return trimmed(total)
 
 
 def divide(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial, int]:

@@ -26,16 +26,19 @@ class Series:
     to build than one die.
     """
 
-    __slots__ = ("_expansion", "_moments", "denominator", "factors", "last", "scale", "shift")
+    __slots__ = ("_expansion", "_moments", "denominator", "factors", "scale", "shift")
 
     def __init__(self, scale: Fraction, shift: int = 0, factors: Factors = ()) -> None:
         work.spend(work.SERIES + work.fractions(1, scale.denominator.bit_length()))
         self.scale, self.shift, self.factors = scale, shift, factors
         self.denominator: Denominator = {factor: -power for factor, power in factors if power < 0}
-        # Past this power, the coefficients follow the denominator's recurrence.
-        self.last = shift + max(0, total_degree(factors))
         self._expansion: Expansion | None = None
         self._moments: Moments | None = None
+
+    @property
+    def last(self) -> int:
+        """Past this power, the coefficients follow the denominator's recurrence."""
+        return self.shift + max(0, total_degree(self.factors))
 
     @classmethod
     def ratio(
@@ -61,26 +64,34 @@ class Series:
     def sum(cls, parts: Sequence[Series]) -> Series:
         if len(parts) == 1:
             return parts[0]
-        bottom = common_denominator(part.denominator for part in parts)
         shift = min(part.shift for part in parts)
         common = lcm(*(part.scale.denominator for part in parts))
         work.expect(work.slots(max(part.shift for part in parts) - shift))
-        top: Polynomial = ()
-        for part in parts:
-            missing = [(f, power - part.denominator.get(f, 0)) for f, power in bottom.items()]
-            raised = polynomials.multiply(part.numerator(), multiplied_out(missing))
+        top: list[int] = []
+        bottom: Denominator = {}
+        # Where each denominator holds the one before, the sum so far gains one factor at a time.
+        for part in sorted(parts, key=lambda part: sum(part.denominator.values())):
+            raised = part.numerator()
+            if part.denominator != bottom:
+                wider = common_denominator([bottom, part.denominator])
+                top = list(polynomials.multiply(tuple(top), _missing(bottom, wider)))
+                raised = polynomials.multiply(raised, _missing(part.denominator, wider))
+                bottom = wider
             times = part.scale.numerator * (common // part.scale.denominator)
-            top = polynomials.add(top, (0,) * (part.shift - shift) + raised, times=times)
+            polynomials.add_into(top, raised, times, part.shift - shift)
         return cls.ratio(top, bottom, shift, Fraction(1, common))
 
     def numerator(self) -> Polynomial:
-        return multiplied_out(pair for pair in self.factors if pair[1] > 0)
+        return multiplied_out([pair for pair in self.factors if pair[1] > 0])
 
     def __mul__(self, other: Series) -> Series:
         exponents = dict(self.factors)
         for factor, power in other.factors:
             exponents[factor] = exponents.get(factor, 0) + power
         return Series(self.scale * other.scale, self.shift + other.shift, _factors(exponents))
+
+    def times(self, weight: Fraction | int, shift: int) -> Series:
+        return Series(self.scale * weight, self.shift + shift, self.factors)
 
     def __pow__(self, count: int) -> Series:
         top, bottom = (self.scale if count >= 0 else 1 / self.scale).as_integer_ratio()
@@ -118,23 +129,27 @@ class Series:
         return flipped
 
     def at(self, power: int) -> Fraction:
-        if power < self.shift or (power > self.last and not self.denominator):
-            return work.fraction(0, 1)
         return self._scaled(power, 0)
 
     def up_to(self, power: int) -> Fraction:
         if power < self.shift:
             return ZERO
-        if power >= self.last and not self.denominator:
+        if not self.denominator and power >= self.last:
             return self.moments()[0]
         return self._scaled(power, 1)
 
     def whole(self, powers: range) -> tuple[list[int], int]:
         """These coefficients over one denominator, with no fraction reduced on the way."""
-        common = self._term(powers[-1])[2]
-        work.spend(work.products(3 * len(powers), common.bit_length(), common.bit_length() // 4))
-        terms = map(self._term, powers)
-        tops = [top * self.scale.numerator * (common // bottom) for top, _, bottom in terms]
+        common = self._term(powers[-1] if self.denominator else min(powers[-1], self.last))[2]
+        size = common.bit_length()
+        work.spend(work.SLOT * 8 * len(powers))
+        terms = [self._term(power) for power in powers]
+        bottoms = {bottom for top, _, bottom in terms if top}
+        work.spend(
+            work.products(len(bottoms) + 2 * sum([t[0] != 0 for t in terms]), size, size // 3)
+        )
+        times = {bottom: self.scale.numerator * (common // bottom) for bottom in bottoms}
+        tops = [top and top * times[bottom] for top, _, bottom in terms]
         return tops, common * self.scale.denominator
 
     def _scaled(self, power: int, column: int) -> Fraction:
@@ -142,9 +157,11 @@ class Series:
         return work.fraction(term[column] * self.scale.numerator, term[2] * self.scale.denominator)
 
     def _term(self, power: int) -> Term:
+        if power < self.shift or (not self.denominator and power > self.last):
+            return 0, 0, 1
         if self._expansion is None:
             self._expansion = Expansion(self.factors)
-        return self._expansion.term(power - self.shift) if power >= self.shift else (0, 0, 1)
+        return self._expansion.term(power - self.shift)
 
     def moments(self) -> Moments:
         """By the product rule at x = 1, so no term of the series is needed."""
@@ -169,6 +186,10 @@ def common_denominator(denominators: Iterable[Denominator]) -> Denominator:
         for factor, power in denominator.items():
             common[factor] = max(common.get(factor, 0), power)
     return common
+
+
+def _missing(some: Denominator, whole: Denominator) -> Polynomial:
+    return multiplied_out((f, power - some.get(f, 0)) for f, power in whole.items())
 
 
 def _factors(exponents: Mapping[Polynomial, int]) -> Factors:

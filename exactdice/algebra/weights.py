@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from math import isqrt, lcm
 
 from exactdice.algebra import polynomials, work
 from exactdice.algebra.expansion import total_degree
@@ -63,7 +64,8 @@ class Weights:
 
     def times(self, weight: Fraction | int, shift: int = 0) -> Weights:
         """Every weight scaled, and moved up by the shift."""
-        return self * Weights.point(shift, weight)
+        ups = [part.times(weight, shift) for part in self.rising]
+        return Weights(ups, [part.times(weight, -shift) for part in self.falling])
 
     def __mul__(self, other: Weights) -> Weights:
         """The weights of a sum of two independent results."""
@@ -156,6 +158,22 @@ class Weights:
         downs = [a.moments()[0] - a.up_to(-result - 1) for a in self.falling]
         return _total([a.up_to(result) for a in self.rising] + downs)
 
+    def whole(self, results: range, unit: int = 1) -> tuple[list[int], int]:
+        """These weights over one denominator, which the unit divides. No fraction is reduced."""
+        backward = range(-results[-1], 1 - results.start)
+        parts = [part.whole(results) for part in self.rising]
+        parts += [
+            (tops[::-1], bottom) for tops, bottom in (a.whole(backward) for a in self.falling)
+        ]
+        work.spend(work.fractions(2 * len(parts), max(bottom for _, bottom in parts).bit_length()))
+        common = lcm(unit, *(bottom for _, bottom in parts))
+        if len(parts) == 1 and parts[0][1] == common:
+            return parts[0]
+        total: list[int] = []
+        for tops, bottom in parts:
+            polynomials.add_into(total, tuple(tops), common // bottom, 0)
+        return total, common
+
     def moments(self) -> Moments:
         ups, downs = ([a.moments() for a in side] for side in (self.rising, self.falling))
         parts = ups + [(m0, -m1, m2) for m0, m1, m2 in downs]
@@ -222,7 +240,12 @@ class Weights:
 
 def _total(values: list[Fraction]) -> Fraction:
     """Nearly always there is one, and adding it to 0 would double the time."""
-    return values[0] if len(values) == 1 else sum(values, ZERO)
+    values = [value for value in values if value] or [ZERO]
+    if len(values) == 1:
+        return values[0]
+    sizes = sorted([value.denominator.bit_length() for value in values])
+    work.spend(sum([work.fractions(2, isqrt(size * sizes[-1])) for size in sizes[:-1]]))
+    return sum(values, ZERO)
 
 
 def _merged(parts: Iterable[Series]) -> tuple[Series, ...]:

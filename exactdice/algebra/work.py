@@ -1,6 +1,7 @@
 """A meter that every costly step pays into before it starts, and the price of each kind of step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from fractions import Fraction
 from math import isqrt
@@ -11,7 +12,7 @@ from exactdice.errors import LimitError
 
 SLOT = 100
 """One place in a list of coefficients, even if it holds 0."""
-OUTCOME = 3500
+OUTCOME = 7000
 """One outcome of a new icepool die."""
 SEARCH = 4000
 """Two searches through a sorted list of outcomes."""
@@ -27,16 +28,20 @@ MOVE = 4500
 TOO_MUCH = "Working this out exactly is past the limit on work. Try fewer dice or smaller numbers."
 
 _WORD_BITS = 30
+_PACE_SETTERS = 3
 
 Found = TypeVar("Found")
+Step = TypeVar("Step")
 
 
 class Budget:
     """A context in which work past the allowance is refused. Each thread has its own."""
 
-    def __init__(self, allowance: int = limits.QUERY_WORK) -> None:
+    def __init__(self, allowance: int = limits.QUERY_WORK, *, is_hurried: bool = False) -> None:
         self.left = allowance
-        self.reserve, self.is_on_reserve = allowance // 4, False
+        self.is_hurried = is_hurried
+        """Whether a better route is tried only if it is quick."""
+        self.reserve, self.is_on_reserve = 0 if is_hurried else allowance // 4, False
 
     def __enter__(self) -> "Budget":
         self._token = _current.set(self)
@@ -86,6 +91,8 @@ def attempt(job: Callable[[], Found]) -> Found | None:
             return attempt(job)
     if budget.is_on_reserve:
         return None
+    if budget.is_hurried:
+        return if_quick(job)
     try:
         return job()
     except LimitError:
@@ -94,18 +101,36 @@ def attempt(job: Callable[[], Found]) -> Found | None:
         return None
 
 
+def either(
+    better: Callable[[], Found], other: Callable[[], Found], try_first: bool = True
+) -> Found:
+    """Try the better route, then the other. If that is too long too, the first gets the rest."""
+    if try_first and (found := attempt(better)) is not None:
+        return found
+    try:
+        return other()
+    except LimitError as too_long:
+        with suppress(LimitError):
+            return better()
+        raise too_long from None
+
+
 def if_quick(job: Callable[[], Found]) -> Found | None:
     """The job's result, or None if it takes more than a small part of an allowance."""
-    offered = min(left(), limits.QUERY_WORK // 10)
-    trial = Budget(offered)
-    trial.reserve = 0
-    try:
-        with trial:
-            return job()
-    except LimitError:
-        return None
-    finally:
-        spend(offered - trial.left)
+    with suppress(LimitError), Share(limits.QUERY_WORK // 10, is_hurried=True):
+        return job()
+    return None
+
+
+def paced(steps: Sequence[Step]) -> Iterator[Step]:
+    """Steps that get no cheaper, which are refused once a few show the rest to be too long."""
+    costs = []
+    for step in steps:
+        before = left()
+        yield step
+        costs.append(before - left())
+        if len(costs) >= _PACE_SETTERS:
+            expect(min(costs[-_PACE_SETTERS:]) * (len(steps) - len(costs)) * 9 // 10)
 
 
 def spend(steps: int) -> None:

@@ -26,9 +26,9 @@ def odds(
     result = solved(question)
     if not result.outcomes:
         # Nothing has been worked out yet, and a roll that is too big must be refused here.
-        mean_bounds(result.distribution)
         with Budget():
             stand_in(result.distribution).quantile(Fraction(1, 2))
+        mean_bounds(result.distribution)
     if plot is not None:
         from exactdice.language.chart import write_chart
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from exactdice import limits
 from exactdice.algebra.work import Budget
 from exactdice.checker import ranks
-from exactdice.checker.expectation import Result
+from exactdice.checker.expectation import OUT_OF_REACH, Result, chances_of
 from exactdice.checker.fit import Fit, fit, log_likelihood
 from exactdice.checker.kinds import Kind
 from exactdice.dice.odds import Odds
@@ -73,6 +73,8 @@ def _against_usual_mistakes(kinds: Sequence[Kind]) -> float:
         correct = log_likelihood(kind.counts, kind.odds)
         if correct == -inf:
             return 1.0  # its own test has failed already
+        if OUT_OF_REACH in chances_of(kind.counts, kind.odds).values():
+            continue  # any mistake would seem likelier
         for mistake, odds in _mistaken(kind.question).items():
             with suppress(ExactDiceError):
                 faulty = kind.samples[0].reported(odds) if kind.samples else odds

@@ -14,6 +14,8 @@ from exactdice.language.game import SUCCESS
 Result = int | str
 YES_OR_NO = ("false", "true")
 """Whether the roll succeeded. False is every other outcome."""
+OUT_OF_REACH = Fraction(1, 10**301)
+"""Stands for a chance that is too much work, and so is not known to be impossible."""
 
 _FAR_OUT = Fraction(1, 10**300)
 _UNLIKELY = Fraction(1, 10**9)
@@ -109,8 +111,7 @@ def chances_of(results: Iterable[Result], odds: Odds) -> dict[Result, Fraction]:
         try:
             return odds.distribution.exactly(result)
         except LimitError:
-            # Too far along an endless tail to work out, and so not known to be impossible.
-            return _FAR_OUT
+            return OUT_OF_REACH
 
     nearest_first = sorted(results, key=lambda r: abs(r) if isinstance(r, int) else 0)
     least = _FAR_OUT if isinstance(odds, _Nearly) else Fraction(0)

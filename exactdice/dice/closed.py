@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactdice.algebra.polynomials import over_common_denominator, primitive
+from exactdice.algebra.polynomials import primitive
 from exactdice.algebra.weights import Weights
 from exactdice.dice.finite import Finite
 from exactdice.dice.form import Envelope, Form
@@ -47,14 +47,7 @@ class Closed(Form):
 
     def _ways(self, results: range, unit: int = 1) -> tuple[dict[int, int], int]:
         """The ways to each possible result, and the ways in all, which the unit divides."""
-        weights = self._weights
-        if len(weights.rising) == 1 and not weights.falling and results:
-            # One series has whole numbers at hand, which is several times faster.
-            ways, all_ways = weights.rising[0].whole(results)
-        else:
-            chances = dict(weights.items(results))
-            listed = [chances.get(result, 0) for result in results]
-            (*ways, _), all_ways = over_common_denominator([*listed, Fraction(1, unit)])
+        ways, all_ways = self._weights.whole(results, unit) if results else ([], unit)
         return {k: count for k, count in zip(results, ways, strict=True) if count}, all_ways
 
     def quantile(self, share: Fraction) -> int:

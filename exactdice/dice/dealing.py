@@ -128,6 +128,8 @@ def _add(into: dict[int, int], sums: dict[int, int], gain: int, ways: int) -> No
 def _cost(steps: Sequence[Step], dice: int, ranks: range, below: int | None) -> int:
     """All the work to come, from the most sums that can be carried at each face."""
     kept, total = len(ranks), 0
+    # Windows come in runs, each wider than the last, and their long numbers fall out of the cache.
+    caution = 1 if below is None else 2
     scores: set[int] = set()
     low = high = steps[0][0]
     stride, size = 0, 0
@@ -159,7 +161,7 @@ def _cost(steps: Sequence[Step], dice: int, ranks: range, below: int | None) -> 
                 total += work.products(short * (sums + 8), so_far, size * short // 2)
                 total += work.products(sums + 2, so_far, max(whole - so_far, 0) + placed * growth)
         total += work.fractions(kept)
-        work.expect(total)
+        work.expect(total * caution)
         scores.add(score)
         low, high, stride = min(low, score), max(high, score), gcd(stride, score - steps[0][0])
-    return total
+    return total * caution

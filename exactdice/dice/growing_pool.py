@@ -49,7 +49,9 @@ class GrowingPool:
         """The same with every score 0, which needs no series."""
         whole = [over_common_denominator(list(f.values())) for f in (self.extra, *self.kinds)]
         extra, *fixed = (Fraction(sum(ways), common) for ways, common in whole)
-        return Weights.point(0, prod(map(pow, fixed, self.counts)) / (1 - extra) ** self.runs)
+        weight = prod(map(pow, fixed, self.counts)) / (1 - extra) ** self.runs
+        work.spend(work.fractions(4 * len(whole), weight.denominator.bit_length()))
+        return Weights.point(0, weight)
 
     def smaller_than(self, size: int) -> Iterator[tuple[int, GrowingPool]]:
         """Each fixed pool of fewer dice that this can end as, with the ways to get there."""
@@ -130,6 +132,7 @@ class GrowingPool:
         for kind, faces in enumerate((*self.kinds, self.extra)):
             if value not in faces:
                 continue
+            work.spend(work.SERIES * sum([ranks.stop + 1 - self._dealt(s) for s in states]))
             arriving = defaultdict(list)
             for state, weights in states.items():
                 dealt = self._dealt(state)

@@ -97,11 +97,13 @@ def repeat(count: Form, each: Form) -> Form:
     total = Repeated(count, each)
     if each.low is not None and each.low > 0:
         return _shallow(total)
-    if closed := work.attempt(total.closed):
-        return closed
-    trimmed, known = _trimmed(count)
-    stand_in = repeat(trimmed, each)
-    return _within_limit(Estimated(total, stand_in, known * stand_in.known))
+
+    def estimated() -> Form:
+        trimmed, known = _trimmed(count)
+        stand_in = repeat(trimmed, each)
+        return _within_limit(Estimated(total, stand_in, known * stand_in.known))
+
+    return work.either(total.closed, estimated)
 
 
 def divide(roll: Form, divisor: int) -> Form:
@@ -222,10 +224,11 @@ def _shallow(recipe: Recipe) -> Form:
 
 
 def _closed_or_estimated(recipe: Recipe, operation: Callable[..., Form]) -> Form:
-    if closed := work.attempt(recipe.closed):
-        return closed
-    parts, knowns = zip(*map(_trimmed, recipe.parts), strict=True)
-    return _shallow(Estimated(recipe, operation(*parts), Fraction(prod(knowns))))
+    def estimated() -> Form:
+        parts, knowns = zip(*map(_trimmed, recipe.parts), strict=True)
+        return _shallow(Estimated(recipe, operation(*parts), Fraction(prod(knowns))))
+
+    return work.either(recipe.closed, estimated)
 
 
 def _trimmed(roll: Form) -> tuple[Finite, Fraction]:

@@ -11,12 +11,15 @@ from exactdice.algebra import polynomials, recurrences, work
 from exactdice.algebra.expansion import multiplied_out, total_degree
 from exactdice.algebra.series import Denominator, Series
 from exactdice.algebra.weights import Weights
+from exactdice.dice.closed import Closed
 from exactdice.dice.dealing import at_least, deal
 from exactdice.dice.finite import Finite
+from exactdice.dice.growing_pool import GrowingPool
 from exactdice.errors import LimitError
 
 _CHAIN_A_RANK, _CHAIN_AT_MOST = Fraction(13, 5), Fraction(13)
-"""The chain's work over its growth. Measured on dice of 2 to 1,000 sides, it was always more."""
+"""About the chain's work over its growth, for dice of 2 to 1,000 sides."""
+_MANY_DICE, _KEPT_FOR_ONE = 20, 8
 
 
 def kept_sum(die: Weights, dice: int, ranks: range) -> Weights:
@@ -29,7 +32,11 @@ def kept_sum(die: Weights, dice: int, ranks: range) -> Weights:
             raise LimitError("Keeping dice has no closed form if they are endless both ways.")
         return kept_sum(die.stretched(-1), dice, from_other_end(ranks, dice)).stretched(-1)
     if high is not None:
-        return Weights.of(dict(kept_scores(Finite.of(dict(die.items())), dice, ranks, int).items()))
+        listed = Finite.of(dict(die.items()))
+        return (
+            _without_few(listed, dice, ranks, int)
+            or kept_scores(listed, dice, ranks, int).weights()
+        )
     from_zero = die.times(1, -low)
     kept = _by_chain(from_zero, dice, ranks) or _by_recurrence(from_zero, dice, ranks)
     return kept.times(1, low * len(ranks))
@@ -43,11 +50,28 @@ def kept_scores(die: Finite, dice: int, ranks: range, score: Callable[[int], int
         return Finite(die.die.highest(dice))
     if die.is_small_pool(dice):
         return die.kept(dice, from_other_end(ranks, dice), score)
+    if weights := _without_few(die, dice, ranks, score):
+        return Closed(weights).listed()
     faces = [(score(face), ways) for face, ways in zip(die.results, die.ways, strict=True)]
     # Dealing carries the dice that it has passed over, so start at the end with fewer of those.
     if ranks.stop < dice - ranks.start:
         return Finite.counted(deal(faces[::-1], die.all_ways, dice, ranks)[0])
     return Finite.counted(deal(faces, die.all_ways, dice, from_other_end(ranks, dice))[0])
+
+
+def _without_few(
+    die: Finite, dice: int, ranks: range, score: Callable[[int], int]
+) -> Weights | None:
+    """Where a large pool loses a few dice at one end, only those are dealt. The rest is a power."""
+    highest, lowest = ranks.start, dice - ranks.stop
+    scores = list(map(score, die.results))
+    if dice < _MANY_DICE or (highest and lowest) or (highest + lowest) * _KEPT_FOR_ONE > dice:
+        return None
+    if max(scores) - min(scores) > 2 * len(scores):
+        return None
+    terms = (highest + lowest) * len(scores) * dice * (max(scores) - min(scores) + 8)
+    work.expect(work.products(16 * terms, dice * die.all_ways.bit_length()))
+    return GrowingPool([dict(die.items())], [dice], {}, 0).drop(lowest, highest, score)
 
 
 def kept_mean(die: Finite, dice: int, ranks: range) -> Fraction:
@@ -102,7 +126,7 @@ def _by_chain(die: Weights, dice: int, ranks: range) -> Weights | None:
         parts = Weights.sum(leaving).rising
         return Weights([Series.sum(parts)]) * jumping(count).repeated()
 
-    return among(dice)
+    return [among(count) for count in work.paced(range(ranks.start, dice + 1))][-1]
 
 
 def _by_recurrence(die: Weights, dice: int, ranks: range) -> Weights:

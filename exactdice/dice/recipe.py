@@ -90,25 +90,21 @@ class Recipe(Form):
     def _cheapest(self, low: int, high: int) -> Finite | Closed:
         """A narrow window is cheapest from the parts, and a wide one from a closed form."""
 
-        def closed_this_far() -> Closed:
+        def closed_this_far() -> Finite | Closed:
             closed = self.closed()
             for end in (low, high):
                 closed.up_to(end)
             return closed
 
+        def window() -> Finite | Closed:
+            return self._find_window(low, high)
+
         if self.known < 1:
-            return self._find_window(low, high)
-        if None in self.ends:
-            quick = work.if_quick(lambda: self._find_window(low, high))
-            if found := quick or work.attempt(closed_this_far):
-                return found
-        try:
-            return self._find_window(low, high)
-        except LimitError as too_wide:
-            try:
-                return closed_this_far()
-            except LimitError:
-                raise too_wide from None
+            return window()
+        is_endless = None in self.ends
+        if is_endless and (quick := work.if_quick(window)):
+            return quick
+        return work.either(closed_this_far, window, try_first=is_endless)
 
     def _as_cheap(self, low: int, high: int) -> tuple[int, int]:
         """The widest window that costs no more than this one."""
@@ -178,10 +174,9 @@ class Recipe(Form):
         return self._means[slack]
 
     def _find_mean(self, slack: Fraction) -> Bounds:
-        mean = work.attempt(self.mean)
-        if mean is not None:
-            return mean, mean
-        near, error = self._near_mean(slack)
+        near, error = work.either(
+            lambda: (self.mean(), Fraction(0)), lambda: self._near_mean(slack)
+        )
         return near - error, near + error
 
     def _near_mean(self, slack: Fraction) -> tuple[Fraction, Fraction]:

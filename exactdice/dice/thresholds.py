@@ -1,4 +1,4 @@
-"""Keeping or dropping dice of a small growing pool, by marking the dice beyond each threshold.
+"""Keeping or dropping dice of a growing pool, by marking the dice beyond each threshold.
 
 A die that is thrown first either stops (S1), or explodes (G1) and adds dice that go on (G) until
 one stops (S). Its chain is g = S1 + G1 S / (1 - G), and the pool is a power of g. To keep the
@@ -26,7 +26,7 @@ from exactdice.dice.dealing import deal
 
 Faces = Mapping[int, Fraction]
 
-_SHORTEST_BAND = 10
+_SHORTEST_BAND, _BANDED_DICE = 10, 8
 
 
 class Chain(NamedTuple):
@@ -73,7 +73,7 @@ class MarkedPool:
         self._stop_unit, self._go_unit = units
         self._steps = [
             ([score(value) for value in values], chances)
-            for values, chances in _steps(chain, highest)
+            for values, chances in _steps(chain, highest, with_bands=dice <= _BANDED_DICE)
         ]
         self._ways = [
             [int(chances[kind] * unit) for _, chances in self._steps]
@@ -83,7 +83,7 @@ class MarkedPool:
         one_chain = self._stop_unit * (1 if self._is_uniform else 2 * self._go_unit)
         explosions = comb(dice + most, most) * (sum(self._ways[3]) + 1) ** most * (most + 1)
         largest = one_chain**dice * explosions * 8 * (self.steps + 1) ** 2
-        self._width = (largest.bit_length() // 8 + 1) * 8
+        self._width = packed.width_for(largest)
         self._offset = most * max(max(scores) for scores, _ in self._steps)
         self._counted = self._running([len(scores) for scores, _ in self._steps])
         self._scored = self._running(
@@ -235,7 +235,7 @@ class MarkedPool:
         for added, explosions in self._explosions(go, wanted):
             for marks, ways in marked.product(pool, explosions, wanted).items():
                 if marks not in fills:
-                    work.spend(work.SERIES)
+                    work.spend(work.SERIES + work.products(8, self._width * self._offset))
                     fills[marks] = fill(_Marks(*marked.powers(marks, len(_Marks._fields))))
                 self._tops[bottom[0], added] += packed.multiply(ways, fills[marks])
 
@@ -252,7 +252,9 @@ class MarkedPool:
         counted, scored = self._counted[kind], self._scored[kind]
         die = defaultdict[int, int](int)
         ends = (0, first), (first, second), (second, self.steps)
-        for zone, totals, (start, stop) in zip(zones, (counted, scored, counted), ends, strict=True):
+        for zone, totals, (start, stop) in zip(
+            zones, (counted, scored, counted), ends, strict=True
+        ):
             die[zone + also] += totals[stop] - totals[start]
             for band, mark in zip(bands, _BANDED, strict=False):
                 if start <= band < stop:
@@ -283,12 +285,14 @@ class MarkedPool:
         return scoring + Weights.point(0, 1 - scoring.total())
 
 
-def _steps(chain: Chain, highest: bool) -> Iterator[tuple[list[int], tuple[Fraction, ...]]]:
+def _steps(
+    chain: Chain, highest: bool, *, with_bands: bool
+) -> Iterator[tuple[list[int], tuple[Fraction, ...]]]:
     """Each band or single value in turn, with the chance of one value for each kind of die."""
     values = sorted({value for faces in chain for value in faces}, reverse=highest)
     for chances, alike in groupby(values, lambda v: tuple(f.get(v, Fraction(0)) for f in chain)):
         run = list(alike)
-        if len(run) >= _SHORTEST_BAND and not any(chances[1::2]):
+        if with_bands and len(run) >= _SHORTEST_BAND and not any(chances[1::2]):
             yield run, chances
         else:
             yield from (([value], chances) for value in run)

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from exactdice import limits
-from exactdice.algebra.work import Budget, attempt
+from exactdice.algebra.work import Budget
 from exactdice.dice.distribution import Distribution, results_in, stand_in
 from exactdice.dice.odds import Odds
 from exactdice.errors import LimitError
@@ -19,6 +20,7 @@ from exactdice.render.report import Report
 _LISTED_TAIL = Fraction(1, 10**9)
 _LISTED_RESULTS = 2500
 _LISTED_BITS = 12_000_000
+_FEW_RESULTS = 100
 _FAR_APART = 100_000
 """Over a longer span than this, the gaps between results do not count toward the listing."""
 _NO_NUMBERS = {"distribution": {}, "below": Fraction(0), "above": Fraction(0)}
@@ -109,8 +111,7 @@ class Answer(Report):
         numbers = self._odds.numbers
         # The mean comes first, since a closed form that it finds makes the listing cheap.
         mean = mean_data(mean_bounds(numbers) if numbers else None)
-        with Budget():
-            listing = _listing(numbers) if numbers else _NO_NUMBERS
+        listing = _listing(numbers) if numbers else _NO_NUMBERS
         return {
             "query": self.query,
             "game": self._game,
@@ -145,15 +146,28 @@ def _worth_listing(roll: Distribution) -> tuple[int, int]:
     return low, shown[-1] if place + reach >= len(results) else results[place + reach]
 
 
-def _one_result(roll: Distribution) -> tuple[int, int]:
-    """The cheapest listing, which spares a roll that has outcomes from being refused."""
-    result = next((end for end in (roll.min_result, roll.max_result) if end is not None), 0)
-    return result, result
+def _from_an_end(roll: Distribution, results: int) -> tuple[int, int]:
+    """The cheapest listings, which spare a roll that has outcomes from being refused."""
+    if roll.min_result is None and roll.max_result is not None:
+        return roll.max_result - results + 1, roll.max_result
+    start = roll.min_result or 0
+    return start, start + results - 1
 
 
 def _listing(roll: Distribution) -> dict[str, object]:
+    """The shortest comes first, so that a long try at a full listing never ends in a refusal."""
+    near = stand_in(roll)
+    with Budget(is_hurried=True):
+        shortest = _listed(roll, *_from_an_end(near, 1))
+    with suppress(LimitError), Budget(limits.LISTING_WORK):
+        return _listed(roll, *_worth_listing(near))
+    with suppress(LimitError), Budget():
+        return _listed(roll, *_from_an_end(near, _FEW_RESULTS))
+    return shortest
+
+
+def _listed(roll: Distribution, low: int, high: int) -> dict[str, object]:
     near, known = stand_in(roll), 1 - roll.unresolved
-    low, high = attempt(lambda: _worth_listing(near)) or _one_result(near)
     chances, below = dict(near.items(low, high)), near.at_most(low - 1)
     if not roll.unresolved:
         return {"distribution": chances, "below": below, "above": near.at_least(high + 1)}

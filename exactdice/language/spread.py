@@ -1,6 +1,7 @@
 """The part of a distribution that is worth listing."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 
@@ -8,6 +9,7 @@ from exactdice.algebra import work
 from exactdice.dice.distribution import Distribution, results_in, stand_in
 from exactdice.dice.form import Bounds
 from exactdice.dice.odds import UNRESOLVED, Odds
+from exactdice.errors import LimitError
 from exactdice.figures import exact, readable, rounded
 from exactdice.render.page import Block, Table
 
@@ -99,9 +101,13 @@ def _rows(roll: Distribution) -> Iterable[tuple[str, int | None, Fraction]]:
 
 
 def mean_bounds(roll: Distribution) -> Bounds:
-    """The mean has an allowance of its own, so that no table costs it its exact fraction."""
-    with work.Budget():
-        return roll.mean_between()
+    """A long search for the exact mean waits until there are bounds, and has its own allowance."""
+    with work.Budget(is_hurried=True):
+        low, high = roll.mean_between()
+    if low != high:
+        with suppress(LimitError), work.Budget():
+            low = high = roll.mean()
+    return low, high
 
 
 def _mean_in_words(low: Fraction, high: Fraction) -> str:

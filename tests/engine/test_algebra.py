@@ -1,9 +1,13 @@
+import random
 from fractions import Fraction
 
+import numpy
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from exactdice import Distribution, d
+from exactdice.algebra import polynomials
 
 finite = st.dictionaries(st.integers(-4, 5), st.integers(1, 4), min_size=1, max_size=4).map(
     Distribution
@@ -80,3 +84,11 @@ def test_division_undoes_scaling(roll, divisor):
 def test_a_quantile_is_the_first_result_to_reach_its_share(roll, share):
     result = roll.quantile(share)
     assert roll.at_most(result - 1) < share <= roll.at_most(result)
+
+
+@pytest.mark.parametrize("size", [1, 10**30])
+def test_long_polynomials_multiply_as_numpy_does_on_whole_numbers(size):
+    source = random.Random(size)
+    left, right = ((*(source.randint(-size, size) for _ in range(n)), -size) for n in (200, 300))
+    expected = numpy.convolve(numpy.array(left, object), numpy.array(right, object))
+    assert polynomials.multiply(left, right) == tuple(expected)

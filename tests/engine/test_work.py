@@ -11,7 +11,16 @@ import pytest
 
 import exactdice
 from exactdice import LimitError, d, limits, odds
-from exactdice.algebra import chains, loops, packed, polynomials, recurrences, tallies, work
+from exactdice.algebra import (
+    chains,
+    loops,
+    packed,
+    polynomials,
+    recurrences,
+    tallies,
+    weights,
+    work,
+)
 from exactdice.algebra.combinations import combination, spelled
 from exactdice.algebra.expansion import Expansion
 from exactdice.algebra.partial_fractions import split
@@ -22,6 +31,7 @@ from exactdice.dice import finite, ranks
 from exactdice.dice.dealing import deal, deal_unlike
 from exactdice.dice.distribution import weights_of
 from exactdice.dice.finite import Finite
+from exactdice.dice.growing_pool import GrowingPool
 from exactdice.dice.named.cases import Cases, mixed
 from exactdice.dice.named.pool_machine import joint
 from exactdice.dice.named.pools import Pool, Source
@@ -38,6 +48,7 @@ FEW, SOME, MANY = (Cases(dict.fromkeys(range(size), 1)) for size in (10, 199, 20
 FIRST, SCORES = Pool("dice", (), 0), tuple((face, face) for face in range(10))
 DECK = Source(9, Cases(dict.fromkeys(range(10), 4)), is_dealt=True)
 SPELLED = spelled(Weights.of(dict.fromkeys(LONG, 1)))
+UNLIKE = Weights([Series(ONE / base**5000, 0, (((base, -1), -1),)) for base in (3, 5)])
 WIDE = Cases(dict.fromkeys(range(1000), 1))
 
 PAID_FOR = {
@@ -45,7 +56,8 @@ PAID_FOR = {
     "work.power": lambda: work.power(3, 1000),
     "polynomials.scaled": lambda: polynomials.scaled(list(LONG), 3),
     "polynomials.add": lambda: polynomials.add(LONG, LONG),
-    "polynomials.multiply": lambda: polynomials.multiply(LONG, LONG),
+    "polynomials.add_into": lambda: polynomials.add_into([], LONG, 3, 5),
+    "polynomials.multiply": lambda: polynomials.multiply(LONG, LONG[:9]),
     "polynomials.divide": lambda: polynomials.divide(LONG, (1, 1)),
     "polynomials.stretch": lambda: polynomials.stretch(LONG, 5),
     "polynomials.primitive": lambda: polynomials.primitive((2, 4)),
@@ -56,6 +68,8 @@ PAID_FOR = {
     "series.__init__": lambda: Weights.point(0) * Weights.point(1),
     "series.moments": lambda: Series(ONE, 0, ((LONG, 500),)).moments(),
     "series.whole": lambda: COUNTING.whole(range(200)),
+    "weights.whole": lambda: UNLIKE.whole(range(1)),
+    "weights._total": lambda: weights._total([ONE / 3**500, ONE / 5**500]),
     "weights.of": lambda: Weights.of({0: 1, 5000: 1}),
     "chains.last_to_first": lambda: chains.last_to_first([0], lambda state: [(state + 1) % 50]),
     "chains.absorb": lambda: chains.absorb(
@@ -72,6 +86,11 @@ PAID_FOR = {
     "packed.multiply": lambda: packed.multiply(3**500, 5**500),
     "packed.power": lambda: packed.power(3**500, 5),
     "packed.divide": lambda: packed.divide(3**500, 3**200),
+    "packed.unpacked": lambda: packed.unpacked(3**5000, 8),
+    "growing_pool.weight": lambda: GrowingPool([HALVES], [10_000], {}, 0).weight(),
+    "growing_pool._dealing": lambda: GrowingPool([HALVES], [9], {}, 0)._dealing(
+        {(9, 0): Weights.point(0)}, 1, range(1), int
+    ),
     "thresholds._add": lambda: MarkedPool(
         Chain(HALVES, HALVES, HALVES, HALVES), 2, bool, 2, highest=True
     ).drop(1, 1),
@@ -108,6 +127,8 @@ FORESEEN = {
     "dealing.deal_unlike": lambda: deal_unlike([icepool.d6] * 30, range(2), 9),
     "ranks._by_chain": lambda: weights_of(d(10).explode().keep_highest(35, 5)),
     "ranks._by_recurrence": lambda: weights_of(d(10).explode([9, 10]).keep_highest(10, 5)),
+    "ranks._without_few": lambda: d(100).keep_highest(1000, 990),
+    "work.paced": lambda: [work.spend(10**7) for _ in work.paced(range(100))],
     "growing_pool._deal": lambda: odds("1000d6!kh500"),
 }
 """For each function that looks ahead, a job that it is the first to refuse."""

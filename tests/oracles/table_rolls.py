@@ -43,9 +43,20 @@ def table_roll(seed):
     number = source.randint(2, 12 if sides <= 12 else 4)
     some = source.randint(1, number - 1)
     picks = {source.choice(["kh", "kl", "dh", "dl"]): some}
-    if source.random() < 0.2 and number > 2:
+    if source.random() < 0.4 and number > 2:
+        # Two of them, which leave at least one die even if none explodes.
         top = source.randint(1, number - 2)
-        picks = {"dh": top, "dl": source.randint(1, number - 1 - top)}
+        bottom = source.randint(1, number - 1 - top)
+        picks = source.choice(
+            [
+                {"dh": top, "dl": bottom},
+                {"dh": top, "kh": number - bottom},
+                {"kl": number - top, "dl": bottom},
+                {"kl": number - top, "kh": number - bottom},
+                {"kh": number - bottom, "dl": top},
+                {"kl": number - top, "dh": bottom},
+            ]
+        )
     return TableRoll(
         number,
         sides,

@@ -4,7 +4,7 @@ from math import comb
 
 import pytest
 
-from exactdice import ExactDiceError, LimitError, odds
+from exactdice import ExactDiceError, LimitError, d, odds
 from tests.hostile_queries import hostile
 from tests.large_queries import LARGE
 
@@ -69,7 +69,14 @@ def test_a_hostile_query_is_answered_or_names_the_limit(seed):
 
 def test_a_listing_is_shortened_rather_than_refused():
     answer = odds("1000d1000 vs 1001").json()
-    assert answer["distribution"] == {"1000": answer["outcomes"]["failure"]}
+    assert answer["distribution"]["1000"] == answer["outcomes"]["failure"]
+    assert len(answer["distribution"]) <= 100
+
+
+def test_results_too_far_out_for_any_fraction_leave_the_near_ones_listed():
+    answer = odds(d([1, 10**9]) * d(6).explode(), vs=5).json()
+    assert answer["distribution"]["7"] == "1/72" and answer["mean"] == "21000000021/10"
+    assert sum(map(Fraction, [*answer["distribution"].values(), answer["above"]])) == 1
 
 
 def test_a_large_pool_agrees_with_a_closed_form():

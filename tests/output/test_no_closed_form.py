@@ -125,3 +125,15 @@ def test_verify(run, function, query):
     Path("bot.py").write_text(BOT)
     assert run("verify", f"bot.py:{function}", query, "--paths", 2000).status == 0
     assert run("verify", f"bot.py:{function}", f"{query}+1", "--paths", 2000).status == 1
+
+
+def test_a_chance_that_is_too_much_work_is_never_held_against_a_simulator(run):
+    Path("bot.py").write_text(
+        "def roll(rng):\n"
+        "    total = rng.choice([0, 10**7])\n"
+        "    while (face := rng.randint(1, 6)) == 6:\n"
+        "        total += 6\n"
+        "    return total + face\n"
+    )
+    answer = run("verify", "bot.py:roll", "(1d2-1)*10000*1000+1d6!", "--paths", 200, "--json").json
+    assert answer["verdict"] == "consistent" and "too much work" in answer["doubt"]

@@ -8,7 +8,13 @@ from time import monotonic
 from typing import Any
 
 from exactdice import limits
-from exactdice.checker.expectation import Result, as_reported, chances_of, required_result
+from exactdice.checker.expectation import (
+    OUT_OF_REACH,
+    Result,
+    as_reported,
+    chances_of,
+    required_result,
+)
 from exactdice.checker.simulator import Simulator
 from exactdice.checker.verify.paths import Search, shown
 from exactdice.checker.verify.report import Verification
@@ -48,11 +54,15 @@ def followed(
             "random module, not a generator of its own."
         )
     unexplored = 1 - sum(found.values(), Fraction(0))
+    if unknown := {result for result, chance in exact.items() if chance == OUT_OF_REACH}:
+        doubt = doubt or "some of the roll's own chances are too much work to find"
     numbers = [result for result in found if isinstance(result, int)]
     neighbours = {n + step for n in numbers for step in (-1, 1)} if numbers else set(odds.outcomes)
     missed = chances_of(neighbours - set(found), odds)
     exact |= {result: chance for result, chance in missed.items() if chance > unexplored + leeway}
     doubt = doubt or ("the roll's own chances are known only between bounds" if leeway else "")
+    for result in unknown:
+        del found[result], exact[result]
     if any(chance > exact[result] + leeway for result, chance in found.items()):
         verdict = "mismatch"
     elif not unexplored and not doubt:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
 
+from exactdice.algebra import work
 from exactdice.algebra.weights import Weights
 from exactdice.dice import ranks
 from exactdice.dice.distribution import Distribution, finite_of, from_weights, weights_of
@@ -13,8 +14,8 @@ from exactdice.dice.thresholds import Chain, MarkedPool
 from exactdice.errors import ExactDiceError
 from exactdice.games.notation.rules.conditions import Condition
 
-_MARKED_DICE, _MARKED_SCORE, _MARKED_PAIRS = 20, 200, 30
-"""Past so many dice, so high a score, or so many values for two thresholds, dealing is faster."""
+_MARKED_ENDS, _MARKED_LENGTH, _MARKED_PAIRS = 40, 100_000, 30
+"""Past so many dice at the ends, such long sums or so many paired steps, dealing is faster."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Dice:
             raise ExactDiceError("This roll can never end: every face is rerolled.")
 
     def distribution(self) -> Distribution:
-        if self.explode and not self.explode.compound:
+        is_plain_sum = not (self.reroll or self.count or self.selects())
+        if self.explode and not self.explode.compound and not is_plain_sum:
             return from_weights(self._with_added_dice(self.explode))
         die = Distribution(self.faces)
         if self.explode:
@@ -133,20 +135,22 @@ class Dice:
             return (self._selected(pool(1, 0)) + self._selected(pool(1, 1))) ** self.number
         return Weights.sum(
             self._selected(pool(self.number, exploded)).times(comb(self.number, exploded))
-            for exploded in range(self.number + 1)
+            for exploded in work.paced(range(self.number + 1))
         )
 
     def _marked(self, chain: Chain) -> Weights | None:
-        """The fast path, for a pool of table size."""
+        """The fast path, unless the pool is huge or a die can score less than 0."""
         scores = [self._score(value) for value in {value for faces in chain for value in faces}]
         top, bottom = self._ends()
-        if self.number > _MARKED_DICE or min(scores) < 0 or max(scores) > _MARKED_SCORE:
+        keeps = (self.keep_highest, self.keep_lowest) != (None, None)
+        if min(scores) < 0 or not 0 < top + bottom <= _MARKED_ENDS:
             return None
-        if not 0 < top + bottom <= 2 * _MARKED_DICE:
+        longest = self.number * max(scores) * (top + bottom if keeps else self.number)
+        if longest > _MARKED_LENGTH:
             return None
         highest = self.keep_lowest is None or self.keep_highest is not None
         pool = MarkedPool(chain, self.number, self._score, top + bottom, highest=highest)
-        if (self.keep_highest, self.keep_lowest) == (None, None):
+        if not keeps:
             return pool.drop(top, bottom)
         sizes = [self.number + top + bottom, *range(self.number, self._size_with_ends_apart())]
         kept = [self.kept_ranks(size) for size in sizes]
