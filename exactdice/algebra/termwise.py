@@ -78,6 +78,7 @@ def _from_cumulative(
     def at(result: int) -> Fraction:
         return up_to(result) - up_to(result - 1)
 
-    rising = Series.continuing([at(core.stop + k) for k in range(above)], upper, core.stop)
+    chances = [at(result) for result in work.paced(range(core.start, core.stop + above))]
+    rising = Series.continuing(chances[len(core) :], upper, core.stop)
     falling = Series.continuing([at(core[0] - 1 - k) for k in range(below)], lower, 1 - core[0])
-    return Weights([rising], [falling]) + Weights.of({result: at(result) for result in core})
+    return Weights([rising], [falling]) + Weights.of(dict(zip(core, chances, strict=False)))

@@ -41,7 +41,7 @@ class Budget:
         self.left = allowance
         self.is_hurried = is_hurried
         """Whether a better route is tried only if it is quick."""
-        self.reserve, self.is_on_reserve = 0 if is_hurried else allowance // 4, False
+        self.is_on_reserve = False
 
     def __enter__(self) -> "Budget":
         self._token = _current.set(self)
@@ -83,7 +83,7 @@ def expect(steps: int) -> None:
 def attempt(job: Callable[[], Found]) -> Found | None:
     """Try the better of two routes, within one allowance, and give None if it is too long.
 
-    Failed tries may use up the allowance once. The other route then lives on the reserve.
+    If a failed try uses that up, the other route gets a fifth of the try back, once.
     """
     budget = _current.get()
     if budget is None:
@@ -93,11 +93,12 @@ def attempt(job: Callable[[], Found]) -> Found | None:
         return None
     if budget.is_hurried:
         return if_quick(job)
+    before = budget.left
     try:
         return job()
     except LimitError:
-        if budget.left < budget.reserve:
-            budget.left, budget.is_on_reserve = budget.reserve, True
+        if budget.left < (reserve := (before - budget.left) // 5):
+            budget.left, budget.is_on_reserve = reserve, True
         return None
 
 

@@ -49,6 +49,7 @@ FIRST, SCORES = Pool("dice", (), 0), tuple((face, face) for face in range(10))
 DECK = Source(9, Cases(dict.fromkeys(range(10), 4)), is_dealt=True)
 SPELLED = spelled(Weights.of(dict.fromkeys(LONG, 1)))
 UNLIKE = Weights([Series(ONE / base**5000, 0, (((base, -1), -1),)) for base in (3, 5)])
+NOTHING = Weights()
 WIDE = Cases(dict.fromkeys(range(1000), 1))
 
 PAID_FOR = {
@@ -89,7 +90,7 @@ PAID_FOR = {
     "packed.unpacked": lambda: packed.unpacked(3**5000, 8),
     "growing_pool.weight": lambda: GrowingPool([HALVES], [10_000], {}, 0).weight(),
     "growing_pool._dealing": lambda: GrowingPool([HALVES], [9], {}, 0)._dealing(
-        {(9, 0): Weights.point(0)}, 1, range(1), int
+        {(9, 0): NOTHING}, 1, range(1), int
     ),
     "thresholds._add": lambda: MarkedPool(
         Chain(HALVES, HALVES, HALVES, HALVES), 2, bool, 2, highest=True
