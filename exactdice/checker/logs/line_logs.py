@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, islice
 
 from exactdice.checker.logs import columns, histograms, roller_lines, shape, source, table_logs
 from exactdice.checker.numerals import cleaned
@@ -16,6 +16,7 @@ from exactdice.figures import listed, quoted
 _PANDAS_FOOTER = re.compile(
     r"^(?:(?:Name|Length): .*, )?dtype: \w+ *$|^\[[0-9]+ rows x [0-9]+ columns\] *$", re.MULTILINE
 )
+_JOINED = 4
 _SEPARATORS = re.compile(r", +|[;\t ]+|,")
 
 
@@ -33,7 +34,7 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         tally.note(f"{which.format(listed(above))} taken as a heading: {texts}.")
     headings = [text for text in above.values() if not shape.is_underline(text)]
     later = (_without_footers(source.within_limit(block), tally) for block in rest)
-    blocks = (
+    blocks: Iterator[str] = (
         _without([*above.values()], block, tally)
         for block in chain(["\n".join(lines[layout.first :])], later)
     )
@@ -57,7 +58,7 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         _read_histogram(source.lines_of(blocks), tally, place_of)
     else:
         if layout.form != shape.PLAIN:
-            blocks = (roller_lines.without_stamps(block) for block in blocks)
+            blocks = _joined(map(roller_lines.made_alike, blocks))
         _read_lines(blocks, _reader(layout.form, lines[layout.first :], tally), tally, place_of)
 
 
@@ -76,6 +77,12 @@ def _without(headings: Sequence[str], block: str, tally: Tally) -> str:
             if times:
                 tally.note(f"Passed over {quoted(heading, 30)} where it comes again.")
     return block
+
+
+def _joined(blocks: Iterator[str]) -> Iterator[str]:
+    """A line is read once in each block that holds it, and lines with dice repeat less often."""
+    while joined := list(islice(blocks, _JOINED)):
+        yield "".join(joined)
 
 
 def _read_histogram(lines: Iterator[str], tally: Tally, place_of: PlaceOf) -> None:

@@ -7,6 +7,8 @@ Ana rolls 1d20 (13) + 5 -> 18
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 from exactdice.checker.logs.notation import DICE, TERM, printed
@@ -42,18 +44,30 @@ _INLINE = re.compile(rf"{TERM} ?$", re.IGNORECASE)
 _MODIFIER = re.compile(r"[\s*`]*(?:= [0-9]+ ?)?([-+] ?[0-9]+)[\s*`]*")
 _SPELT_OUT = re.compile(r"\s*[:=] *([0-9]+(?: ?\+ ?[0-9]+)*)( ?- ?[0-9]+)?\s*")
 _ANY_DICE = re.compile(r"[dD][0-9%fF]|[\[(][-0-9*~]+[,+ ]")
+_NO_ROLL = r"[^dD=\n\[]"
 _STAMP = re.compile(
-    r"^(?:[^dD=\n]|[dD](?![0-9%fF]))*[A-Za-z:\],] (?=[0-9]*[dD][0-9]|\[[0-9]+,)", re.MULTILINE
+    rf"\n(?:{_NO_ROLL}*+(?:[dD](?![0-9%fF])|\[(?![0-9]+,)))*{_NO_ROLL}*"
+    r"(?<=[A-Za-z:\],]) (?=[0-9]*[dD][0-9]|\[[0-9]+,)"
 )
 _STAMP_OF_TOTAL = re.compile(r"^[^0-9=\n]*+[0-9][^=\n]*(?= = [^=\n]*$)", re.MULTILINE)
+_PLAIN_LIST = re.compile(r"(\[[0-9]++(?:, [0-9]++)++\])")
+_BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)$", re.MULTILINE)
+_LISTS_REMEMBERED = 1 << 15
 _NAMES_THE_RESULT = re.compile(r"\W*$|.*\b(net|total|result|sum|successes|hits)\W*$", re.IGNORECASE)
 
 
-def without_stamps(block: str) -> str:
-    """A time or a name before each roll makes every line differ, and so be read on its own."""
-    if _ANY_DICE.search(block):
-        return _STAMP.sub("", block)
-    return _STAMP_OF_TOTAL.sub("0", block)
+def made_alike(block: str) -> str:
+    """Without what makes lines differ, and so be read one by one: stamps, and the dice's order."""
+    if not _ANY_DICE.search(block):
+        return _STAMP_OF_TOTAL.sub("0", block)
+    parts = _PLAIN_LIST.split(block if _BARE.match(block) else _STAMP.sub("\n", f"\n{block}")[1:])
+    parts[1::2] = map(_sorted, parts[1::2])
+    return "".join(parts)
+
+
+@lru_cache(_LISTS_REMEMBERED)
+def _sorted(faces: str) -> str:
+    return f"[{', '.join(sorted(faces[1:-1].split(', ')))}]"
 
 
 def ending(line: str) -> str | None:
@@ -76,6 +90,8 @@ class _Roll(NamedTuple):
 
 def records(line: str) -> list[Record]:
     """An empty list for a line with no roll."""
+    if bare := _BARE.fullmatch(line):
+        return [Record(bare[2], dice=(Printed(tuple(map(int, bare[1].split(", ")))),))]
     line = plain(line).strip()
     rolls = [_record(*roll) for roll in _rolls(line)]
     if rolls or not line.rstrip('"').endswith((")", "]")):
@@ -116,7 +132,8 @@ def _record(working: str, total: str | None, counts_successes: bool) -> Record:
     if not first:
         # One number in brackets may as well be the row's number.
         is_dice = lists and not working[lists[-1].end() :].strip() and dice[-1].faces[1:]
-        return Record(total, dice=dice[-1:] if is_dice else ())
+        groups = dropwhile(lambda group: not group.faces[1:], dice)
+        return Record(total, dice=tuple(groups) if is_dice else ())
     if lists and _INLINE.search(working, first.start(), lists[0].start()):
         bare = working[: first.end()] + _LIST.sub("", working[first.end() :])
         formula, after = _formula(re.sub(rf" *\| *(?={DICE.pattern})", "+", bare))

@@ -4,10 +4,9 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import Any
 
 from exactdice.checker.logs import line_logs, shape
 from exactdice.checker.tally import BATCH, Tally
@@ -18,23 +17,31 @@ _NAMED = 5
 
 
 def read(stream: io.BufferedReader, tally: Tally) -> None:
-    import openpyxl
+    from exactdice.checker.logs.workbook import sheets_of
 
     file = stream if stream.seekable() else io.BytesIO(stream.read())
     try:
         # The library warns of each style and extension that it leaves out.
         with warnings.catch_warnings(action="ignore"):
-            _read_sheets(openpyxl.load_workbook(file, read_only=True, data_only=True), tally)
+            _read_sheets(sheets_of(file), tally)
     except ExactDiceError:
         raise
-    except (zipfile.BadZipFile, LookupError, SyntaxError, TypeError, ValueError, OSError):
+    except (
+        zipfile.BadZipFile,
+        LookupError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+        OSError,
+        OverflowError,
+    ):
         raise ExactDiceError(
             "The log is not text, nor a sound .xlsx workbook. Unpack it, or save it as CSV."
         ) from None
 
 
-def _read_sheets(workbook: Any, tally: Tally) -> None:
-    sheets = {sheet.title: _as_csv(sheet) for sheet in workbook.worksheets}
+def _read_sheets(workbook: Mapping[str, Iterator[list[str]]], tally: Tally) -> None:
+    sheets = {title: _as_csv(rows) for title, rows in workbook.items()}
     starts = {title: next(blocks, "") for title, blocks in sheets.items()}
     filled = [title for title, start in starts.items() if start.strip(',"\n')]
     chosen = [title for title in filled if shape.formula_table(starts[title].split("\n"))]
@@ -48,15 +55,11 @@ def _row(title: str, number: int) -> str:
     return f"Row {number} of {quoted(title)}"
 
 
-def _as_csv(sheet: Any) -> Iterator[str]:
+def _as_csv(rows: Iterator[list[str]]) -> Iterator[str]:
     """One line for each row, so that a sheet is read as any other table is."""
-    rows = sheet.iter_rows(values_only=True)
+    width = 0
     while batch := list(islice(rows, BATCH)):
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(
-            [" ".join(cell.split()) if isinstance(cell, str) else cell for cell in row]
-            if any(cell is not None for cell in row)
-            else []
-            for row in batch
-        )
+        width, text = max(width, *map(len, batch)), io.StringIO()
+        padded = (row and row + [""] * (width - len(row)) for row in batch)
+        csv.writer(text, lineterminator="\n").writerows(padded)
         yield text.getvalue()

@@ -17,6 +17,7 @@ from exactdice.render.page import Block
 
 
 class AttackQuestion(RollQuestion):
+    result_is_net: ClassVar[bool] = False
     captions: ClassVar = {
         **RollQuestion.captions,
         "mean": "mean health levels lost",

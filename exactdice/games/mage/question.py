@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from exactdice.dice.odds import Odds
 from exactdice.figures import rounded
@@ -15,6 +15,10 @@ from exactdice.games.mage.rules.rerolls import BestPlay
 from exactdice.games.mage.rules.rolls import Roll, attacking, defending
 from exactdice.language.question import Question, Suspect
 from exactdice.render.page import Block
+
+if TYPE_CHECKING:
+    from exactdice.games.mage.working import Worker
+    from exactdice.language.printed import Printed, Working
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class RollQuestion(Question):
         "mean_paradox": "mean Paradox",
     }
     means: ClassVar = ("mean_paradox",)
+    result_is_net: ClassVar[bool] = True
 
     actor: Roll
     resister: Roll | None = None
@@ -123,6 +128,17 @@ class RollQuestion(Question):
 
     def advice(self, odds: Odds) -> Iterable[str]:
         return commentary.advice(self, odds)
+
+    @cached_property
+    def _worker(self) -> "Worker":
+        from exactdice.games.mage.working import Worker
+
+        return Worker(self.actor.pool())
+
+    def worked(self, dice: Sequence["Printed"]) -> "Working | None":
+        if self.resister or self.actor.rolled or len(dice) != 1 or not self.result_is_net:
+            return None
+        return self._worker.worked(dice[0].faces)
 
     def suspects(self) -> Iterable[Suspect]:
         from exactdice.games.mage.suspects import suspects

@@ -22,6 +22,7 @@ _QUICK_BEST_PLAY = 600
 
 
 class RitualQuestion(RollQuestion):
+    result_is_net: ClassVar[bool] = False
     captions: ClassVar = {
         **RollQuestion.captions,
         "mean": "mean number of rolls",

@@ -11,7 +11,9 @@ from exactdice.dice.race import race
 from exactdice.figures import signed
 from exactdice.games.tribe8 import commentary, rolled, wording
 from exactdice.games.tribe8.rules import mistakes, phases
+from exactdice.games.tribe8.rules.dice import SIX
 from exactdice.games.tribe8.rules.tests import Test
+from exactdice.language.printed import Printed, Working
 from exactdice.language.question import Question, Suspect
 from exactdice.language.spread import results
 from exactdice.language.suspects import combined, made
@@ -77,6 +79,17 @@ class TestQuestion(Question):
     def advice(self, odds: Odds) -> Iterable[str]:
         yield from commentary.certain_take(self.test)
         yield from commentary.extra_sixes(self.test, odds.outcomes["success"])
+
+    def worked(self, dice: Sequence[Printed]) -> Working | None:
+        """The critical table rerolls dice, which rollers print in different ways."""
+        roll = self.test.actor
+        if self.test.other or roll.take or roll.rolled or roll.crit != "plus" or len(dice) != 1:
+            return None
+        faces = dice[0].faces
+        if len(faces) != roll.dice or not all(1 <= face <= SIX for face in faces):
+            return None
+        total = roll.total_with_pluses(roll.read(faces, roll.level))
+        return Working([total], [(f"1d{SIX}", faces)])
 
     def suspects(self) -> Iterable[Suspect]:
         test = self.test

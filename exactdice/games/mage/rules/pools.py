@@ -78,10 +78,13 @@ class Pool:
     def with_willpower(self, net: Distribution) -> Distribution:
         return net.clamp(0) + 1 if self.spends_willpower else net
 
+    def final(self, net: int) -> int:
+        """The same for one net."""
+        return max(net, 0) + 1 if self.spends_willpower else net
+
     def best(self, goal: Goal | None = None) -> rerolls.BestPlay:
         def success_at(net: int) -> Fraction:
-            final = max(net, 0) + 1 if self.spends_willpower else net
-            return goal(final) if goal else Fraction(final >= self.need)
+            return goal(self.final(net)) if goal else Fraction(self.final(net) >= self.need)
 
         die = self.faces()
         if not self.rolled:

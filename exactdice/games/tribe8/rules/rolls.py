@@ -80,6 +80,14 @@ class Roll(Dice):
         total = result + self.bonus
         return total if self.lowest_total is None else max(total, self.lowest_total)
 
+    def total_with_pluses(self, throw: Throw) -> int:
+        if throw.fails:
+            return self._failed_total()
+        return self.total_of(throw.kept + criticals.PLUS * throw.hand.extra_sixes)
+
+    def _failed_total(self) -> int:
+        return self.total_of(0) if self.failure_gets_bonus else 0
+
     def totals(self, worth: Callable[[int], Worth] | None = None) -> Totals:
         """Best play needs `worth`: the chances of success and of a draw with each total."""
         return _with_pluses(self) if self.crit == "plus" else self._totals(worth)
@@ -91,9 +99,9 @@ class Roll(Dice):
         hands = {} if self.crit == "plus" else self.hands()
         failure = sum((p for throw, p in self.throws() if throw.fails), Fraction(0))
         plain = gathered(
-            (self.total_of(kept + criticals.PLUS * hand.extra_sixes), chance)
-            for (kept, fails, hand), chance in self.throws()
-            if not fails and hand not in hands
+            (self.total_with_pluses(throw), chance)
+            for throw, chance in self.throws()
+            if not throw.fails and throw.hand not in hands
         )
         totals, plan = Distribution(plain or [0]), None
         if hands:
@@ -102,7 +110,7 @@ class Roll(Dice):
             result = plan.result if plan else SIX + criticals.table_bonus(frozenset(hands.items()))
             critical = (result + self.bonus).clamp(self.lowest_total), sum(hands.values())
             totals = Distribution.mix([(totals, sum(plain.values())), critical])
-        return Totals(failure, totals, self.total_of(0) if self.failure_gets_bonus else 0, plan)
+        return Totals(failure, totals, self._failed_total(), plan)
 
 
 _with_pluses = lru_cache(maxsize=256)(Roll._totals)
