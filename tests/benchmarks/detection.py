@@ -26,7 +26,7 @@ TIMED = {
     "Roll20, page": False,
     "Avrae, CSV": False,
     "Dice Maiden, text": False,
-    "xlsx": False,
+    "xlsx": True,
 }
 """Each shape, and whether it is also run at ten times the size."""
 # A child's peak memory starts at its parent's, so a small parent stands between.

@@ -84,6 +84,8 @@ FORMS = {
     "csv": CSV,
     "csv with a title": lines("{i},{n}", "Arete 4, run 2\n\nroll,successes"),
     "csv with a padded title": lines("{i},{n}", "My rolls,\n,\nroll,net") + ",\n",
+    "csv with units": lines("{i},{n}", "roll,net\n-,(dice)"),
+    "csv from a chat message": f"```csv\n{CSV}```\n",
     "semicolons": lines("{i};{n},0", "sep=;\nroll;net"),
     "tabs": lines("{i}\t{n}\tAna", "id\tnet\twho"),
     "spaces": lines("{i:6} {n:4}", "roll net\n---- ---"),
@@ -213,7 +215,9 @@ def test_a_field_called_count_is_no_weight_where_results_repeat(run):
     assert check("log", QUERY, column="net", counts=True).rolls == 12_000
 
 
-@pytest.mark.parametrize("form", ["roll,success\n", "Success\n", "roll,is_success\n"])
+@pytest.mark.parametrize(
+    "form", ["roll,success\n", "Success\n", "roll,is_success\n", "roll,success\n-,(0/1)\n"]
+)
 def test_a_column_of_successes_as_1_and_0(run, form):
     rows = (f"{i},{int(n > 0)}" if "," in form else f"{int(n > 0)}" for i, n in enumerate(ROLLS))
     assert counts(form + "\n".join(rows)) == {"true": 2409, "false": 591}

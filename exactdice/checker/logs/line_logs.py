@@ -16,6 +16,8 @@ from exactdice.figures import listed, quoted
 _PANDAS_FOOTER = re.compile(
     r"^(?:(?:Name|Length): .*, )?dtype: \w+ *$|^\[[0-9]+ rows x [0-9]+ columns\] *$", re.MULTILINE
 )
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+_UNITS = re.compile(r"(?:[^\w(\[]|\([^()]*\)|\[[^\[\]]*\])+")
 _JOINED = 4
 _SEPARATORS = re.compile(r", +|[;\t ]+|,")
 
@@ -33,6 +35,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         texts = listed(quoted(text, 30) for text in list(above.values())[-3:])
         tally.note(f"{which.format(listed(above))} taken as a heading: {texts}.")
     headings = [text for text in above.values() if not shape.is_underline(text)]
+    if headings[1:] and _UNITS.fullmatch(headings[-1]):
+        headings.pop()
     later = (_without_footers(source.within_limit(block), tally) for block in rest)
     blocks: Iterator[str] = (
         _without([*above.values()], block, tally)
@@ -63,6 +67,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
 
 
 def _without_footers(block: str, tally: Tally) -> str:
+    if "```" in block:
+        block = _FENCE.sub("", block)
     if ("dtype: " in block or " rows x " in block) and _PANDAS_FOOTER.search(block):
         tally.note("Passed over the footer that pandas prints.")
         return _PANDAS_FOOTER.sub("", block)

@@ -198,7 +198,9 @@ def _sample(lines: Sequence[str]) -> list[str]:
 
 
 def shows_dice(line: str) -> bool:
-    return any(map(str.isdigit, line.rpartition("=")[0]))
+    """An empty list is what a roller that shows only its hits prints for none."""
+    working = line.rpartition("=")[0]
+    return any(map(str.isdigit, working)) or "[]" in working
 
 
 def _mostly(findings: Iterable[bool]) -> bool:
