@@ -14,6 +14,7 @@ from exactdice.language.question import Question
 
 _PLACED = 200
 _EXAMPLES = 30
+_ONE_ODD_PRINT_IN = 10
 
 
 class Roller(NamedTuple):
@@ -29,6 +30,8 @@ class Reading(NamedTuple):
     dice: tuple[Printed, ...]
     working: Working | None
     fault: str
+    is_assumed: bool
+    """The record does not name the roll by whose rules its dice were read."""
 
 
 class Sample:
@@ -46,6 +49,7 @@ class Sample:
         self.faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
         self.unfollowed = 0
         """Rolls whose printed dice could not be matched to the rules."""
+        self._assumed = self._assumed_and_followed = 0
         self.faults = 0
         self.sound: list[Reading] = []
         self.faulty: list[Reading] = []
@@ -67,7 +71,9 @@ class Sample:
             self.is_aside or (working and (working.throws or working.fault))
         ):
             raise NotTestableError("it has no total, and none follows from its dice.")
-        return Reading(result, record.dice, working, self.fault_in(working, result))
+        return Reading(
+            result, record.dice, working, self.fault_in(working, result), not roller.is_its_own
+        )
 
     def _floored(self, working: Working) -> set[int]:
         return {total if self.floor is None else max(total, self.floor) for total in working.totals}
@@ -88,6 +94,9 @@ class Sample:
                 limits.at_most(len(self.counts) + 1, most, "The number of different results")
                 self.first_seen[result] = place() if len(self.counts) < _PLACED else ""
             self.counts[result] += times
+        if reading.is_assumed:
+            self._assumed += times
+            self._assumed_and_followed += times if reading.working else 0
         if reading.working is None:
             self.unfollowed += times if reading.dice else 0
             return
@@ -99,3 +108,14 @@ class Sample:
         examples = self.faulty if reading.fault else self.sound
         if len(examples) < _EXAMPLES:
             examples.append(reading)
+
+    def doubt_unknown_prints(self) -> None:
+        """A roller that prints only some dice, such as its hits, now and then seems to print all.
+
+        Those rolls are no fair sample, and if many others do not fit, they prove nothing either.
+        """
+        unfit = self._assumed - self._assumed_and_followed
+        if self._assumed_and_followed:
+            self.unfollowed = max(self.unfollowed, unfit)
+        if self._assumed == self.rolls and unfit * _ONE_ODD_PRINT_IN > self.rolls:
+            self.faults, self.sound, self.faulty = 0, [], []

@@ -38,7 +38,8 @@ class Findings:
 
     @property
     def faults(self) -> list[Fault]:
-        return [fault for fault in self.tally.faults if fault.sample in self.samples]
+        faulty = [sample for sample in self.samples if sample.faults]
+        return [fault for fault in self.tally.faults if fault.sample in faulty]
 
     @property
     def p_value(self) -> float:
@@ -85,6 +86,8 @@ def _verdict(is_faulty: bool, rolls: int) -> str:
 
 def weighed(tally: Tally, alpha: float, *, with_order: bool) -> Findings:
     samples = tally.roster.tested(tally.notes)
+    for sample in samples:
+        sample.doubt_unknown_prints()
     meanings.settle(tally, samples)
     kinds = kinds_of(samples)
     tests = [*evidence.of_totals(kinds), *evidence.of_faces(kinds, tally.roster.our_words)]

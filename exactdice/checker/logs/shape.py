@@ -37,6 +37,8 @@ class Layout(NamedTuple):
 
 def layout_of(lines: Sequence[str], tally: Tally) -> Layout:
     sample = _sample(lines)
+    if tally.column is None and all(line.removeprefix("-").isdigit() for line in sample):
+        return Layout(PLAIN, 0)
     if layout := formula_table(lines):
         return layout
     if tally.column is None and not isinstance(tally.roster, Template):
