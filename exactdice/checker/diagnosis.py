@@ -58,7 +58,7 @@ class Diagnosis(NamedTuple):
 
 def diagnose(samples: Sequence[Sample], words: Vocabulary, alpha: float) -> Diagnosis:
     """The same mistakes must explain every one of these samples, which come largest first."""
-    samples = [sample for sample in samples if sample.counts][:_MOST_SAMPLES]
+    samples = [sample for sample in samples if sample.counts or sample.faulty][:_MOST_SAMPLES]
     if not samples:
         return Diagnosis()
     trial, found, complete = _Trial(samples, words), list[Explanation](), True
@@ -94,7 +94,8 @@ def _accounts(samples: Sequence[Sample], words: Vocabulary) -> dict[Mistakes, di
         for mistakes, solve, query in sample.question.suspects():
             accounts.setdefault(tuple(mistakes), {})[sample] = Faulty(solve, query)
     for sample in samples:
-        for name, number in variations.numbers_in(sample.question, words).items():
+        # Of two numbers that explain a log equally, the later is the target, and is named.
+        for name, number in reversed(variations.numbers_in(sample.question, words).items()):
             if name not in changes:
                 changes[name] = list(variations.changes(number, sample, words))
             for change in changes[name]:

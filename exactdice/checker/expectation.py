@@ -6,6 +6,7 @@ from fractions import Fraction
 from exactdice import limits
 from exactdice.algebra.work import Share
 from exactdice.checker.numerals import cleaned, whole_number
+from exactdice.checker.record import MixedKindsError
 from exactdice.dice.odds import UNRESOLVED, Odds, settled
 from exactdice.errors import ExactDiceError, LimitError, require_whole
 from exactdice.figures import listed, quoted
@@ -54,7 +55,9 @@ def required_result(cell: str, odds: Odds, earlier: Iterable[Result]) -> Result:
         raise ExactDiceError(f"{what} a whole number{others}.")
     kind, earlier_kind = _kind_of(result), _kind_of(next(iter(earlier), result))
     if kind != earlier_kind and odds.numbers is not None:
-        raise ExactDiceError(f"{quoted(cell)} mixes {kind} with {earlier_kind}. Use only one kind.")
+        raise MixedKindsError(
+            f"{quoted(cell)} mixes {kind} with {earlier_kind}. Use only one kind."
+        )
     return result
 
 

@@ -35,6 +35,10 @@ class Record(NamedTuple):
         return self._replace(formula=formula, total=str(round(total, 6)))
 
 
+class MixedKindsError(ExactDiceError):
+    """Passing over such results, such as every "botch" among nets, would bias the test."""
+
+
 class NotTestableError(ExactDiceError):
     """A record that was read, but holds a roll that cannot be tested. It never stops a check."""
 

@@ -90,7 +90,8 @@ class Check(Report):
         if self.verdict == "consistent":
             return f"Consistent: no fault was found in {rolls} ({p_value})."
         if findings.contradictions or any(t.fit and t.fit.impossible for t in findings.failed):
-            return f"Mismatch: {rolls} hold what a correct roller can never give."
+            hold = "holds" if findings.rolls == 1 else "hold"
+            return f"Mismatch: {rolls} {hold} what a correct roller can never give."
         return f"Mismatch: a correct roller is seldom as far off as these {rolls} ({p_value})."
 
     def _what_is_off(self) -> Iterator[str]:
@@ -180,6 +181,11 @@ class Check(Report):
             notes.append(
                 f"Of {listed_up_to(unfollowed, _NAMED)} only the totals are tested: the printed "
                 "dice cannot all be followed."
+            )
+        if untold := [str(s.question) for s in findings.samples if s.rolls and not s.counts]:
+            notes.append(
+                f"Of {listed_up_to(untold, _NAMED)} the totals are not tested: they do not all "
+                "follow from the dice."
             )
         return notes
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache
 
 from exactdice import limits
 from exactdice.checker.expectation import as_reported, chances_of, likely, names_of
@@ -17,6 +18,7 @@ from exactdice.language.vocabulary import Vocabulary
 
 COLUMN = re.compile(r"@(?:\{([^}]+)\}|(\w+))")
 
+_WORD_AND_NUMBER = re.compile(r" (?<=[A-Za-z]{3} )[-+]?[0-9]")
 _ANY_NUMBER = range(-1000, 1001)
 _COMPARED = 60
 _NAMED = 5
@@ -36,6 +38,29 @@ class Roster:
         """For a canonical query, which is in no dialect."""
         self.samples: dict[str, Sample] = {}
         self._entry = lru_cache(2 * limits.DISTINCT_ROLLS)(self._entry_or_error)
+        self._is_query = lru_cache(limits.DISTINCT_ROLLS)(self._parses)
+
+    @cached_property
+    def _worded(self) -> re.Pattern[str]:
+        games = [game for game in self.words.games() if not game.opening]
+        firsts = "|".join(re.escape(word) for game in games for word in game.first_words)
+        return re.compile(
+            rf"\b(?:{firsts}) [-+]?[0-9]+\b(?:(?: |(?=[-+]))[-+]?\w+)*", re.IGNORECASE
+        )
+
+    def has_words(self, text: str) -> bool:
+        """Whether it may hold a query in a game's own words. Most logs need no game loaded."""
+        return bool(_WORD_AND_NUMBER.search(text) and self._worded.search(text))
+
+    def query_in(self, text: str) -> str:
+        """The first such query, as it is written."""
+        found = self._worded.search(text) if self.has_words(text) else None
+        return found[0] if found and self._is_query(found[0]) else ""
+
+    def _parses(self, text: str) -> bool:
+        with suppress(ExactDiceError):
+            return bool(self.words.parse_strictly(text))
+        return False
 
     def entry(self, formula: str, dialect: str | None) -> tuple[Sample, Roller]:
         found = self._entry(formula, dialect)

@@ -65,11 +65,9 @@ class Sample:
         working = roller.question.worked(record.dice) if record.dice else None
         if working and working.miscounted and not roller.is_its_own:
             working = None
-        if result is None and working and len(working.totals) == 1:
+        if result is None and working and len(working.totals) == 1 and not working.fault:
             (result,) = self._floored(working)
-        if result is None and not (
-            self.is_aside or (working and (working.throws or working.fault))
-        ):
+        if result is None and not (self.is_aside or working):
             raise NotTestableError("it has no total, and none follows from its dice.")
         return Reading(
             result, record.dice, working, self.fault_in(working, result), not roller.is_its_own
@@ -109,11 +107,15 @@ class Sample:
         if len(examples) < _EXAMPLES:
             examples.append(reading)
 
-    def doubt_unknown_prints(self) -> None:
-        """A roller that prints only some dice, such as its hits, now and then seems to print all.
+    def drop_unfair_evidence(self) -> None:
+        """Totals that follow from only some rolls' dice are no fair sample.
 
-        Those rolls are no fair sample, and if many others do not fit, they prove nothing either.
+        Nor are the rolls in which a roller that prints only its hits seems to print every die. If
+        many others do not fit, those contradict nothing either.
         """
+        # A few that are missing are lost in the spread of the rest.
+        if _ONE_ODD_PRINT_IN * (self.rolls - self.counts.total()) ** 2 > self.rolls:
+            self.counts.clear()
         unfit = self._assumed - self._assumed_and_followed
         if self._assumed_and_followed:
             self.unfollowed = max(self.unfollowed, unfit)

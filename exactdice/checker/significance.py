@@ -8,6 +8,7 @@ from exactdice.checker.cells import Cell
 
 POWER = 0.9
 _LAMBDA = 2 / 3
+_MISSING_SHARE = 1 / 100
 _NORMAL = NormalDist()
 _EXACT_SUM_LIMIT = 10**8
 
@@ -23,9 +24,11 @@ def p_value(cells: Sequence[Cell]) -> float:
     rare = min(cells, key=lambda cell: cell.chance)
     if len(cells) == 2 and rolls * rare.chance <= _EXACT_SUM_LIMIT:
         return binomial(rare.observed, rolls, float(rare.chance))
-    return chi_squared(
-        [(c.observed, float(rolls * c.chance) or 1e-300) for c in cells], len(cells) - 1
-    )
+    spread = [(c.observed, float(rolls * c.chance) or 1e-300) for c in cells]
+    # A face that never comes is plain long before it shows among all the others.
+    likeliest_missing = max((float(c.chance) for c in cells if not c.observed), default=0)
+    missing = len(cells) * (1 - likeliest_missing) ** rolls / _MISSING_SHARE
+    return min(chi_squared(spread, len(cells) - 1), missing)
 
 
 def chi_squared(cells: Sequence[tuple[float, float]], freedom: int) -> float:

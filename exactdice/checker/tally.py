@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from exactdice import limits
 from exactdice.checker.expectation import Result, result_in
 from exactdice.checker.numerals import cleaned, count_of
-from exactdice.checker.record import NoRollError, NotTestableError, Record
+from exactdice.checker.record import MixedKindsError, NoRollError, NotTestableError, Record
 from exactdice.checker.roster import Roster
 from exactdice.checker.sample import Sample
 from exactdice.errors import ExactDiceError, LimitError
@@ -162,7 +162,10 @@ class Tally:
         if isinstance(error, LimitError) and not self.skip_unreadable:
             raise LimitError(f"{place()}: {error}") from None
         if not (self.skip_unreadable or isinstance(error, NotTestableError)):
-            raise ExactDiceError(f"{place()}: {error} --skip-unreadable passes over it.") from None
+            hint = (
+                "" if isinstance(error, MixedKindsError) else " --skip-unreadable passes over it."
+            )
+            raise ExactDiceError(f"{place()}: {error}{hint}") from None
         is_a_roll, reason = not isinstance(error, NoRollError), str(error)
         if is_a_roll and reason not in self.skipped and len(self.skipped) >= _REASONS:
             reason = "it cannot be read either, for other reasons."

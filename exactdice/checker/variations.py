@@ -15,6 +15,7 @@ from exactdice.language.question import Question
 from exactdice.language.vocabulary import Vocabulary
 
 _NUMBER = re.compile(r'"[^"]*"|\{[^}]*\}|([-+]?[0-9]+)')
+_PADDING = re.compile(r"\+0(?= |$)")
 _NEAR = 6
 _MOST_NUMBERS = 8
 
@@ -32,10 +33,13 @@ class Number(NamedTuple):
 def numbers_in(question: Question, words: Vocabulary) -> dict[str, Number]:
     """Each by a name, such as 'the number for "difficulty"'."""
     query = question.with_every_number()
+    is_padded = query != str(question)
     numbers: dict[str, Number] = {}
     for found in _NUMBER.finditer(query):
         with suppress(ExactDiceError, IndexError):
-            number = Number(query[: found.start()], found[1] or "", query[found.end() :])
+            after = query[found.end() :]
+            after = _PADDING.sub("", after, count=1) if is_padded else after
+            number = Number(query[: found.start()], found[1] or "", after)
             if number.written and len(numbers) < _MOST_NUMBERS:
                 sign = number.written[0] if number.written[0] in "+-" else ""
                 axis = words.game_of(query).axis(number.before + sign, number.after)

@@ -87,7 +87,7 @@ def _verdict(is_faulty: bool, rolls: int) -> str:
 def weighed(tally: Tally, alpha: float, *, with_order: bool) -> Findings:
     samples = tally.roster.tested(tally.notes)
     for sample in samples:
-        sample.doubt_unknown_prints()
+        sample.drop_unfair_evidence()
     meanings.settle(tally, samples)
     kinds = kinds_of(samples)
     tests = [*evidence.of_totals(kinds), *evidence.of_faces(kinds, tally.roster.our_words)]

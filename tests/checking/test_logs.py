@@ -120,6 +120,7 @@ FORMS = {
     "histogram in words": table("Rolled {n}: {count:,} times"),
     "histogram in columns": table("{n:3}  {count:5}   1.2%", "net  count  share"),
     "dict": str(RPG_DICE_ROLLER),
+    "a labelled dict": f"counts: {RPG_DICE_ROLLER}",
     "Counter": str(Counter(ROLLS)),
     "Counter of NumPy's": str(Counter(numpy.array(ROLLS))),
     "defaultdict": str(defaultdict(int, RPG_DICE_ROLLER)),

@@ -105,6 +105,15 @@ def test_faces_can_be_off_where_totals_are_not():
         ("1d6!: [9] = 9", {"1d6!": {9: 1}}),
         ("2d6ro<3: [1ro, 5] = 6", {"2d6ro<3": {6: 1}}),
         ("4d10>=6f=1!: [10!*, 1_, 8*, 6*, 3] = 2", {"4d10>=6f=1!": {2: 1}}),
+        ("3d6 (1, 2, 3); 3d6 (4, 5, 6)", {"3d6": {6: 1, 15: 1}}),
+        ("3d6!: [2, [6, 3], 4] = 15", {"3d6!": {15: 1}}),
+        ("3d6!: [2, 6 -> 3, 4] = 15", {"3d6!": {15: 1}}),
+        ("3d6 (11) + 2 = 13", {"3d6+2": {13: 1}}),
+        ("3d6+2 (13)", {"3d6+2": {13: 1}}),
+        ("1d100: [60, 6] = 66", {"1d100": {66: 1}}),
+        ("1d20+2 with advantage: [3, 18]+2 = 20", {"2d20kh1+2": {20: 1}}),
+        ("12:00 Ana: Arete 4 vs 8: [9, 3, 7, 2] = 1", {"arete 4 vs 8": {1: 1}}),
+        ("skill 3+1 vs 5 -> 6", {"skill 3+1 vs 5": {6: 1}}),
         ("1d20 + 3 + 0.14 = 5.14", {"1d20+3+0": {5: 1}}),
     ],
 )
@@ -120,6 +129,9 @@ def test_a_bot_s_line(line, rolls):
         ("3d6: [1, 2, 3, 4] = 10", "the 4 dice"),
         ("1d6! (6)", "the 1 die 6"),
         ("2d6r<3: [1, 5] = 6", "the 2 dice"),
+        ("3d6+2: 3 + 4 + 2 + 2 = 12", "make 11, not 12"),
+        ("Ana rolled 3d6+2: 12 (3, 4, 2)", "make 11, not 12"),
+        ("formula,d1,d2,total\n2d6,3,4,8", "make 7, not 8"),
         ("2d20kh1: [3, 15] = 3", "make 15, not 3"),
         ("2d6ro<3: [1, 2, 5] = 8", "make 6 or 7, not 8"),
         ("floor(2d6/2): [3, 4] = 4", "make 3, not 4"),
@@ -135,6 +147,55 @@ def test_a_line_that_contradicts_itself(line, fault):
 def test_dice_with_no_formula_are_worked_out_by_the_query():
     for text in ("[1, 2, 3] = 6\n[1, 2, 3] = 7\n", 'dice,total\n"[1, 2, 3]",7\n1 2 4,7\n'):
         assert "Line 2, 3d6: the dice make 6, not 7." in checked(text, "3d6")["findings"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "3d6+2 = {total} {dice}",
+        "<Ana> 3d6+2 => {dice} => {total}",
+        "3d6+2: {dice}+2 = {total} (DC 12)",
+        "{dice} + 2 = {total} vs 12",
+        "dice={dice} total={total}",
+        "Rolled: {dice} Result: {total}",
+    ],
+)
+def test_a_list_of_dice_is_never_cut_into_columns(line):
+    throws = [[1, 5, 2], [6, 6, 3], [4, 1, 1]]
+    text = "".join(line.format(dice=dice, total=sum(dice) + 2) + "\n" for dice in throws)
+    assert rolls_in(text, "3d6+2") == {"3d6+2": {10: 1, 17: 1, 8: 1}}
+    wrong = text + line.format(dice=[2, 2, 2], total=9)
+    assert "Line 4, 3d6+2: the dice make 8, not 9." in checked(wrong, "3d6+2")["findings"]
+
+
+@pytest.mark.parametrize("form", ["{}: {}\n", "{},{}\n"])
+def test_rolls_in_a_game_s_own_words_are_told_apart(form):
+    rows = [("arete 4 vs 6", 2), ("arete 6 vs 8", 5), ("arete 4 vs 6", 0)]
+    text = "".join(form.format(*row) for row in rows)
+    assert rolls_in(text) == {"arete 4 vs 6": {2: 1, 0: 1}, "arete 6 vs 8": {5: 1}}
+    assert rolls_in(text, "arete 4 vs 6") == {"arete 4 vs 6": {2: 1, 0: 1}}
+
+
+def test_a_face_that_never_comes_is_caught_in_a_short_log():
+    # Each of 19 faces comes 16 times, so the chi-squared test alone has p = 0.1 or more.
+    found = checked("\n".join(str(1 + 7 * n % 19) for n in range(304)), "1d20")
+    assert found["p_value"] == pytest.approx(100 * 20 * 0.95**304)
+    assert found["suspects"][0]["query"] == "1d19"
+
+
+@pytest.mark.parametrize(("rerolls", "verdict"), [(1, "consistent"), (99, "mismatch")])
+def test_rerolled_dice_with_no_totals(rerolls, verdict):
+    source = random.Random(3)
+
+    def die():
+        faces = [source.randint(1, 6)]
+        while faces[-1] < 3 and len(faces) <= rerolls:
+            faces.append(source.randint(1, 6))
+        return faces
+
+    found = checked("\n".join(f"2d6ro<3 {(*die(), *die())}" for _ in range(20_000)))
+    assert (found["verdict"], found["rolls"]) == (verdict, 20_000)
+    assert rerolls == 1 or found["suspects"][0]["query"] == "2d6r<3"
 
 
 def test_a_query_tests_only_its_own_rolls():

@@ -27,6 +27,7 @@ PRINTS = {
     "the first throw": lambda first, added: first,
     "ten as 0": lambda first, added: [face % 10 for face in first + added],
     "the hits": lambda first, added: [face for face in first + added if face >= 6],
+    "chains": lambda first, added: str(first).replace("10", f"[10, {added[:1]}]"),
     "rerolls apart": lambda first, added: f"{first} {added or ''}".strip(),
     "rerolls named": lambda first, added: f"{first} again: {added}" if added else first,
 }

@@ -72,6 +72,8 @@ def test_a_function_is_verified_without_a_file():
     ("source", "doubt"),
     [
         (RARELY.format(module="time", call="time.time_ns() % 10**12"), "time"),
+        (RARELY.format(module="os", call="os.getpid()"), "getpid"),
+        (RARELY.format(module="os", call="open(__file__).close() is None"), "open"),
         (RARELY.format(module="datetime", call="datetime.date.today().year"), "datetime"),
         (RARELY.format(module="numpy", call="numpy.random.rand() < 2"), "numpy.random"),
         (

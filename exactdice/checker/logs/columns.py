@@ -98,7 +98,8 @@ class Columns:
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
         elif cells.get("modifiers", "").strip() and not re.search(r"[-+] ?[0-9]+$", formula):
             formula += f"{_number(cells['modifiers']):+}"
-        groups = re.split(r"\]\W*\[", cells.get("dice", ""))
+        single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
+        groups = re.split(r"\]\W*\[", cells.get("dice", single))
         dice = tuple(map(printed, groups)) if all(map(_shows_numbers, groups)) else ()
         return [Record(cells["results"], formula, dice)]
 
@@ -132,6 +133,7 @@ def choose(
     asked = None if wanted is None else _wanted(everything, wanted)
     roles = _what_was_rolled(everything, asked, tally)
     filled = len(roles["formulas"].cells) if "formulas" in roles else len(rows)
+    roles |= _single_dice(everything, asked)
     free = [c for c in everything if c not in roles.values()]
     usable = [c for c in free if 2 * len(c.values) > filled or c.could_count(filled)]
     counters = [c for c in usable if c.could_count(filled) and c is not asked]
@@ -194,7 +196,7 @@ def _what_was_rolled(
 
     def score(column: _Column) -> tuple[bool, int]:
         is_named = column.named(shape.FORMULA_NAMES) and not column.values
-        formulas = sum(map(shape.is_formula, column.cells))
+        formulas = sum(shape.is_formula(cell, tally.roster) for cell in column.cells)
         return is_named, formulas if 2 * formulas > len(column.cells) else 0
 
     best = max(columns, key=score)
@@ -214,6 +216,14 @@ def _dice(columns: Sequence[_Column]) -> dict[str, _Column]:
         and 2 * sum(bool(_DICE_CELL.fullmatch(cell)) for cell in column.cells) > len(column.cells)
     ]
     return {"dice": found[0]} if len(found) == 1 else {}
+
+
+def _single_dice(columns: Sequence[_Column], asked: _Column | None) -> dict[str, _Column]:
+    """Columns headed d1, d2 and so on, beside a total."""
+    found = [c for c in columns if c.named(r"(d|die|dice)[ _]?[0-9]+")]
+    in_turn = all(c.named(rf"\D+{number}") for number, c in enumerate(found, 1))
+    totals = [c for c in ([asked] if asked else columns) if c.named(_TOTAL_NAMES)]
+    return {f"die {c.place}": c for c in found} if found[1:] and in_turn and totals else {}
 
 
 def _results(

@@ -3,13 +3,14 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from exactdice.checker.logs import avrae, dice_maiden, json_source, roller_lines
 from exactdice.checker.logs.source import line, lines_of
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.record import Record
+from exactdice.checker.roster import Roster
 from exactdice.checker.tally import REMEMBERED, PlaceOf, Tally
 from exactdice.errors import ExactDiceError
 
@@ -79,7 +80,8 @@ def _texts(value: Any) -> Iterator[str]:
 
 def _add(lines: Lines, tally: Tally, place: PlaceOf) -> None:
     tally.note("Read as a Discord channel. Only a bot's answers are rolls, not what players typed.")
-    tally.add_all(_with_context(lines), _records, place)
+    read = lru_cache(REMEMBERED)(partial(_records, tally.roster))
+    tally.add_all(_with_context(lines), read, place)
 
 
 def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
@@ -95,11 +97,12 @@ def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
                 yield number, ("", text)
 
 
-@lru_cache(REMEMBERED)
-def _records(lines: tuple[str, str]) -> list[Record]:
+def _records(roster: Roster, lines: tuple[str, str]) -> list[Record]:
     earlier, text = lines
     if "Request: " in (earlier or text):
         return dice_maiden.records(earlier, text)
     if found := avrae.records(earlier, text):
         return found
-    return [record for record in roller_lines.records(text) if record.formula and record.dice]
+    return [
+        record for record in roller_lines.records(text, roster) if record.formula and record.dice
+    ]

@@ -62,7 +62,7 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         _read_histogram(source.lines_of(blocks), tally, place_of)
     else:
         if layout.form != shape.PLAIN:
-            blocks = _joined(map(roller_lines.made_alike, blocks))
+            blocks = _joined(roller_lines.made_alike(block, tally.roster) for block in blocks)
         _read_lines(blocks, _reader(layout.form, lines[layout.first :], tally), tally, place_of)
 
 
@@ -124,7 +124,7 @@ def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], li
             return []
         if form == shape.PLAIN or (form == shape.ROLLER and tally.result(text) is not None):
             return [Record(roller_lines.UNIT.sub("", text))]
-        found = roller_lines.records(text)
+        found = roller_lines.records(text, tally.roster)
         if form == shape.CHAT:
             if not (found := [record for record in found if record.formula]):
                 raise NoRollError("it holds no roll.")

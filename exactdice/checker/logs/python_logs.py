@@ -12,12 +12,13 @@ _START = re.compile(
     r"\s*(Counter\(|(default|Ordered)[dD]ict\(|array\(\[|\{\s*([-0-9']|np\.|True|False)"
     r"|\[\s*(\(|\{?'|np\.|True|False))"
 )
+_LABEL = re.compile(r"\A[A-Za-z][\w ]{0,40}[:=] *(?=Counter\(|\{-?[0-9]+: )")
 _NUMPY = re.compile(r"np\.\w+\(([^()]*)\)|np\.(True|False)_")
 _WRAPPER = re.compile(r"\s*\w+\((?:<[^\n]*>, |None, )?(.*?)(?:, dtype=\w+)?\)\s*", re.DOTALL)
 
 
 def is_printed(start: str) -> bool:
-    return bool(_START.match(start))
+    return bool(_START.match(_LABEL.sub("", start, count=1)))
 
 
 def as_json(start: str, rest: Iterable[str]) -> tuple[str, Iterator[str]]:
@@ -38,7 +39,7 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _converted(text: str) -> str:
-    text = _NUMPY.sub(r"\1\2", text)
+    text = _NUMPY.sub(r"\1\2", _LABEL.sub("", text, count=1))
     wrapped = _WRAPPER.fullmatch(text)
     try:
         return json.dumps(ast.literal_eval((wrapped[1] if wrapped else text).strip())) + "\n"

@@ -14,13 +14,14 @@ from typing import NamedTuple
 from exactdice.checker.logs.notation import DICE, TERM, printed
 from exactdice.checker.numerals import plain
 from exactdice.checker.record import Record
+from exactdice.checker.roster import Roster
 from exactdice.language.printed import Printed
 
 _ENDING = re.compile(r"(?:\s=|=\s|[\])]=|[A-Za-z]{3}=)\s*([^=]*)$")
 _SETTING = re.compile(r"[A-Za-z]{3}=")
 UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
 
-_FACE = r"[*~]*-?[0-9]+(?:[*~!_^dhlprouv]| -> [0-9]+)*"
+_FACE = r"[*~]*-?[0-9]+(?:[*~!_^dhlprouv]| ?-> ?[0-9]+)*"
 _FACES = rf" ?{_FACE}(?:(?:, ?| ?\+ ?| ){_FACE})* ?"
 _LIST = re.compile(rf"\[{_FACES}\]|(?<![-+*/,(])(?<![-+*/,] )(?<![a-z]{{3}})\({_FACES}\)")
 # An "=" inside notation, as in "f=1", has no space, bracket, word or modifier beside it.
@@ -32,16 +33,26 @@ _TOTAL = re.compile(
     r"(?P<unit>[`*]* (?:success|hit))?",
     re.IGNORECASE,
 )
+_ADVANTAGE = r"(?:with )?(?:(?:dis)?adv\w*|dis)"
 _OPERAND = (
-    rf"(?:{TERM}(?: (?:with )?(?:(?:dis)?adv\w*|dis|(?:k[hl]?|d[hl]|i?[er]|t|f)[0-9]+)\b)*"
+    rf"(?:{TERM}(?: (?:{_ADVANTAGE}|(?:k[hl]?|d[hl]|i?[er]|t|f)[0-9]+)\b)*"
     r"|[a-z]*\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}[\w<>=]*|[0-9]+(?:\.[0-9]+)?)"
     r"(?: ?\[[a-z][^\]]*\])?"
 )
 _FORMULA = re.compile(
-    rf"(?<![\w:.]){_OPERAND}(?: ?[-+*/] ?{_OPERAND}| ?\+ ?@?[a-z][\w.]*)*", re.IGNORECASE
+    rf"(?<![\w:.]){_OPERAND}(?: ?[-+*/] ?{_OPERAND}| ?\+ ?@?[a-z][\w.]*)*"
+    rf"(?: {_ADVANTAGE}\b)?",
+    re.IGNORECASE,
 )
 _INLINE = re.compile(rf"{TERM} ?$", re.IGNORECASE)
 _MODIFIER = re.compile(r"[\s*`]*(?:= [0-9]+ ?)?([-+] ?[0-9]+)[\s*`]*")
+_ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
+_AFTER_DICE = re.compile(
+    rf"[\s,;:|]*|{_MODIFIER.pattern}|.*\b(?:net|total|result|successes)\W*", re.IGNORECASE
+)
+_UNREAD_LIST = re.compile(r"\[[*~]*[0-9]+[*~!]* ?[,(\[]|\[\[[0-9]")
+_UNREAD = (Printed(),)
+"""Dice in some form that is not known here, such as a chain: [2, [6, 3], 4]."""
 _SPELT_OUT = re.compile(r"\s*[:=] *([0-9]+(?: ?\+ ?[0-9]+)*)( ?- ?[0-9]+)?\s*")
 _ANY_DICE = re.compile(r"[dD][0-9%fF]|[\[(][-0-9*~]+[,+ ]")
 _NO_ROLL = r"[^dD=\n\[]"
@@ -56,11 +67,13 @@ _LISTS_REMEMBERED = 1 << 15
 _NAMES_THE_RESULT = re.compile(r"\W*$|.*\b(net|total|result|sum|successes|hits)\W*$", re.IGNORECASE)
 
 
-def made_alike(block: str) -> str:
+def made_alike(block: str, roster: Roster) -> str:
     """Without what makes lines differ, and so be read one by one: stamps, and the dice's order."""
-    if not _ANY_DICE.search(block):
-        return _STAMP_OF_TOTAL.sub("0", block)
-    parts = _PLAIN_LIST.split(block if _BARE.match(block) else _STAMP.sub("\n", f"\n{block}")[1:])
+    if not (_BARE.match(block) or roster.has_words(block)):
+        if not _ANY_DICE.search(block):
+            return _STAMP_OF_TOTAL.sub("0", block)
+        block = _STAMP.sub("\n", f"\n{block}")[1:]
+    parts = _PLAIN_LIST.split(block)
     parts[1::2] = map(_sorted, parts[1::2])
     return "".join(parts)
 
@@ -88,16 +101,29 @@ class _Roll(NamedTuple):
         return bool(DICE.search(self.working) or _LIST.search(self.working))
 
 
-def records(line: str) -> list[Record]:
+def records(line: str, roster: Roster) -> list[Record]:
     """An empty list for a line with no roll."""
     if bare := _BARE.fullmatch(line):
         return [Record(bare[2], dice=(Printed(tuple(map(int, bare[1].split(", ")))),))]
     line = plain(line).strip()
-    rolls = [_record(*roll) for roll in _rolls(line)]
-    if rolls or not line.rstrip('"').endswith((")", "]")):
-        return rolls
-    record = _record(*_Roll(line, None))
-    return [record] if record.formula and record.dice else []
+    if not DICE.search(line) and (query := roster.query_in(line)):
+        rest = line.partition(query)[2]
+        rolls = _rolls(rest) or list(_totals(rest))[:1]
+        return [_record(*roll)._replace(formula=query) for roll in rolls]
+    if rolls := _rolls(line):
+        return [_record(*roll) for roll in rolls]
+    if not line.rstrip('"').endswith((")", "]")):
+        return []
+    found = [_record(*_Roll(part, None)) for part in line.split(";")]
+    return [_with_total(record) for record in found if record.formula and record.dice]
+
+
+def _with_total(record: Record) -> Record:
+    """In "3d6+2 (13)", one number stands for the whole roll."""
+    group, faces = _ONE_GROUP.fullmatch(record.formula), record.dice[0].faces
+    if group and int(group[1] or 1) > 1 and len(faces) == 1:
+        return Record(str(faces[0]), record.formula)
+    return record
 
 
 def _totals(line: str) -> Iterator[_Roll]:
@@ -105,8 +131,11 @@ def _totals(line: str) -> Iterator[_Roll]:
     hidden = _LIST.sub(lambda found: "]".rjust(len(found[0])), line) if "->" in line else line
     start = 0
     for found in _TOTAL.finditer(hidden):
-        yield _Roll(line[start : found.start()], found["total"], bool(found["unit"]))
-        start = found.end()
+        working, start = line[start : found.start()], found.end()
+        # In "3d6 = 11 (3, 6, 2)" the dice come last.
+        if "," in line[start:] and _LIST.fullmatch(line[start:].strip()) and "[" not in working:
+            working += "" if _LIST.search(working) else f":{line[start:]}"
+        yield _Roll(working, found["total"], bool(found["unit"]))
 
 
 def _rolls(line: str) -> list[_Roll]:
@@ -129,9 +158,13 @@ def _record(working: str, total: str | None, counts_successes: bool) -> Record:
     first = DICE.search(working)
     lists = list(_LIST.finditer(working, first.end() if first else 0))
     dice = tuple(printed(found[0]) for found in lists)
+    if any("->" in found[0] for found in lists) or _UNREAD_LIST.search(_LIST.sub("", working)):
+        # Where the dice stand inside the formula, that cannot be told from them either.
+        head = working[: working.index("[")] if "[" in working else ""
+        return Record(total, _formula(head)[0] if first and ":" in head else "", _UNREAD)
     if not first:
         # One number in brackets may as well be the row's number.
-        is_dice = lists and not working[lists[-1].end() :].strip() and dice[-1].faces[1:]
+        is_dice = lists and _AFTER_DICE.fullmatch(working, lists[-1].end()) and dice[-1].faces[1:]
         groups = dropwhile(lambda group: not group.faces[1:], dice)
         return Record(total, dice=tuple(groups) if is_dice else ())
     if lists and _INLINE.search(working, first.start(), lists[0].start()):
@@ -159,13 +192,14 @@ def _with_working(
     formula: str, after: str, dice: tuple[Printed, ...]
 ) -> tuple[str, tuple[Printed, ...]]:
     """In "1d20: [13]+5" and "2d6: 4+2+5", the modifier shows only in the working."""
-    if not DICE.fullmatch(formula):
-        return formula, dice
-    if dice and (modifier := _MODIFIER.fullmatch(after)):
+    if dice and DICE.fullmatch(formula) and (modifier := _MODIFIER.fullmatch(after)):
         return formula + modifier[1], dice
-    if not dice and (spelt := _SPELT_OUT.fullmatch(after)):
-        numbers, size = printed(spelt[1]).faces, int(formula.lower().partition("d")[0] or 1)
-        if size <= len(numbers) <= size + 1:
-            added = "".join(f"+{number}" for number in numbers[size:])
-            return formula + added + (spelt[2] or ""), (Printed(numbers[:size]),)
-    return formula, dice
+    if dice or not (
+        (group := _ONE_GROUP.fullmatch(formula)) and (spelt := _SPELT_OUT.fullmatch(after))
+    ):
+        return formula, dice
+    numbers, size = printed(spelt[1]).faces, int(group[1] or 1)
+    added = "".join(f"+{number}" for number in numbers[size:]) + (spelt[2] or "").replace(" ", "")
+    if not size <= len(numbers) <= size + 1 or (group[2] and added != group[2] + group[3]):
+        return formula, dice
+    return formula if group[2] else formula + added, (Printed(numbers[:size]),)

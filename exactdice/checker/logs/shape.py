@@ -11,7 +11,7 @@ from exactdice.checker.expectation import YES_OR_NO, Result, result_in
 from exactdice.checker.logs import histograms, roller_lines
 from exactdice.checker.logs.notation import DICE
 from exactdice.checker.numerals import cleaned, whole_number
-from exactdice.checker.roster import Template
+from exactdice.checker.roster import Roster, Template
 from exactdice.checker.tally import Tally
 
 TABLE, HISTOGRAM, PLAIN = "table", "histogram", "one result a line"
@@ -39,16 +39,18 @@ def layout_of(lines: Sequence[str], tally: Tally) -> Layout:
     sample = _sample(lines)
     if tally.column is None and all(line.removeprefix("-").isdigit() for line in sample):
         return Layout(PLAIN, 0)
-    if layout := formula_table(lines):
+    if layout := formula_table(lines, tally.roster):
         return layout
     if tally.column is None and not isinstance(tally.roster, Template):
         if not tally.roster.asked:
-            is_chat = any(r.formula for line in lines for r in roller_lines.records(line))
+            is_chat = any(
+                r.formula for line in lines for r in roller_lines.records(line, tally.roster)
+            )
             return Layout(CHAT if is_chat else PLAIN, 0)
         if _mostly(map(histograms.is_decorated, sample)):
             counted = (index for index, line in enumerate(lines) if _is_counted(line, tally))
             return Layout(HISTOGRAM, next(counted, 0))
-        if layout := _own_lines(lines):
+        if layout := _own_lines(lines, tally.roster):
             return layout
     delimiter = _delimiter_of(lines, tally, prefer_table=tally.column is not None)
     form = TABLE if delimiter else ROLLER if _are_rollers(lines) else PLAIN
@@ -60,25 +62,37 @@ def _is_counted(line: str, tally: Tally) -> bool:
     return row is not None and tally.result(row[0]) is not None
 
 
-def _own_lines(lines: Sequence[str]) -> Layout | None:
+def _own_lines(lines: Sequence[str], roster: Roster) -> Layout | None:
     """Lines that name their rolls. With talk among them, a line with no roll is no fault."""
     sample = _sample(lines)
-    rolls = [any(r.formula for r in roller_lines.records(line)) for line in sample]
+    found = [roller_lines.records(line, roster) for line in sample]
+    rolls = [any(record.formula for record in records) for records in found]
     if 5 * sum(rolls) <= len(rolls):
-        return None
+        with_dice = [any(record.dice for record in records) for records in found]
+        if not _mostly(with_dice) or _end_in_results(sample, roster):
+            return None
+        return Layout(ROLLER, lines.index(sample[with_dice.index(True)]))
     first = rolls.index(True)
     others = [line for line, is_roll in zip(sample, rolls, strict=True) if not is_roll][first:]
     if sum(not DICE.match(line) and "=" not in line for line in others) >= _CHATTER:
         return Layout(CHAT, 0)
-    return None if _are_rollers(lines) else Layout(ROLLER, lines.index(sample[first]))
+    return None if _end_in_results(sample, roster) else Layout(ROLLER, lines.index(sample[first]))
 
 
-def is_formula(cell: str) -> bool:
-    """It is notation alone, and not a roll with its dice or total."""
-    return bool(_FORMULA.match(cell)) and not roller_lines.records(cell)
+def _end_in_results(sample: Sequence[str], roster: Roster) -> bool:
+    """Such lines are told from their titles as any others are."""
+    endings = (roller_lines.ending(line) or "" for line in sample)
+    return _mostly(result_in(ending, roster.names) is not None for ending in endings)
 
 
-def formula_table(lines: Sequence[str]) -> Layout | None:
+def is_formula(cell: str, roster: Roster) -> bool:
+    """It is a query alone, and not a roll with its dice or total."""
+    if _FORMULA.match(cell):
+        return not roller_lines.records(cell, roster)
+    return "" != roster.query_in(cell) == cell.strip()
+
+
+def formula_table(lines: Sequence[str], roster: Roster) -> Layout | None:
     """A table with a column of formulas, which may have rows that hold only a note."""
     indices = list(
         islice((i for i, line in enumerate(lines) if not is_blank(line)), _DETECTION_LINES)
@@ -86,7 +100,11 @@ def formula_table(lines: Sequence[str]) -> Layout | None:
     for delimiter in _DELIMITERS[:4]:
         rows = {index: cells_of(lines[index], delimiter) for index in indices}
         numbered = [i for i, row in rows.items() if any(whole_number(c) is not None for c in row)]
-        rolls = [i for i in numbered if _are_cells(rows[i]) and any(map(is_formula, rows[i]))]
+        rolls = [
+            i
+            for i in numbered
+            if _are_cells(rows[i]) and any(is_formula(c, roster) for c in rows[i])
+        ]
         named = [
             i
             for i, row in islice(rows.items(), _TITLE_LINES)
@@ -135,6 +153,7 @@ def _delimiter_of(lines: Sequence[str], tally: Tally, *, prefer_table: bool) -> 
         if not delimiter and any(_TWO_CELLS.fullmatch(row[0]) for row in rows):
             # Then "17,0" is two cells as well, and not a number with a decimal comma.
             rows = [row for row in rows if "," not in row[0]]
+        rows = rows if prefer_table or not delimiter else list(filter(_are_cells, rows))
         widths = Counter(len(r) for r in rows if any(tally.result(cell) is not None for cell in r))
         return max((n for width, n in widths.items() if width > 1 or not delimiter), default=0)
 

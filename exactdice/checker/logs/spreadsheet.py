@@ -44,7 +44,9 @@ def _read_sheets(workbook: Mapping[str, Iterator[list[str]]], tally: Tally) -> N
     sheets = {title: _as_csv(rows) for title, rows in workbook.items()}
     starts = {title: next(blocks, "") for title, blocks in sheets.items()}
     filled = [title for title, start in starts.items() if start.strip(',"\n')]
-    chosen = [title for title in filled if shape.formula_table(starts[title].split("\n"))]
+    chosen = [
+        title for title in filled if shape.formula_table(starts[title].split("\n"), tally.roster)
+    ]
     for title in chosen or filled[:1]:
         line_logs.read(starts[title], sheets[title], tally, partial(_row, title))
     if others := [quoted(title) for title in filled if title not in (chosen or filled[:1])]:

@@ -16,6 +16,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 _CHANCY = {"time", "datetime", "uuid", "secrets", "numpy.random"}
+_UNSTEADY = {"open", "read_bytes", "read_text", "input", "hash", "getpid"}
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _OURS = os.path.dirname(__file__)
 _MOST_VALUES = 5000
@@ -27,10 +28,13 @@ class Reach:
         self._before = self._state()
 
     def outside_source(self) -> str:
-        """A module that it uses which gives chance or the time, or nothing."""
+        """A module or function that it uses which gives chance, the time or a file, or nothing."""
         for _, value in _reached(self._function):
             if isinstance(value, MethodType) and value.__func__ is Random.setstate:
                 return "setstate"
+            is_own = isinstance(value, FunctionType) and _is_own(value.__code__.co_filename)
+            if is_own and (called := _UNSTEADY.intersection(_names_in(value.__code__))):
+                return min(called)
             module = value.__name__ if isinstance(value, ModuleType) else _module_of(value)
             for chancy in _CHANCY:
                 if f"{module}.".startswith(f"{chancy}."):

@@ -16,7 +16,7 @@ class Worker:
     def worked(self, printed: Sequence[int]) -> Working | None:
         # A d10's ten is often marked 0.
         shown = [face or len(self._scores) for face in printed]
-        if not self._scores.keys() >= set(shown):
+        if not shown or not self._scores.keys() >= set(shown):
             return None
         pool, throws = self._pool, [(self._die, shown)]
         added, allowed = len(shown) - pool.dice, sum(map(self._rerolled.__contains__, shown))

@@ -112,6 +112,8 @@ def _working(group: Group, printed: Printed) -> tuple[Collection[Pool], Working]
         shown = (printed.value,)
     if modifiers.unique or (modifiers.explode and modifiers.reroll) or (number and not shown):
         return None
+    if not printed.complete and _is_no_list_of_dice(group, shown):
+        return None
     # Rollers print a compounded, lowered or bounded die in different ways, and not as it fell.
     is_altered = modifiers.explode not in ("", "!", "!o") or (modifiers.least, modifiers.most) != (
         None,
@@ -138,6 +140,13 @@ def _working(group: Group, printed: Printed) -> tuple[Collection[Pool], Working]
     fault += ", ".join(map(str, shown[:20]))
     is_miscounted = len(shown) < number or not (modifiers.explode or modifiers.reroll)
     return [_counted(shown, group)], Working((), throws, fault, is_miscounted)
+
+
+def _is_no_list_of_dice(group: Group, shown: Sequence[int]) -> bool:
+    """One number for several dice is some total, and two for a d100 are its tens and its units."""
+    if group.number == 1 and len(group.faces) == 100 and group.modifiers == Modifiers():
+        return len(shown) == 2 and shown[0] <= 10
+    return len(shown) == 1 < group.number
 
 
 def _standing(group: Group, printed: Printed) -> Iterator[Sequence[int]]:
