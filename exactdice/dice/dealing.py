@@ -20,16 +20,16 @@ Step = tuple[int, int, int, int]
 
 
 def deal(
-    faces: Faces, out_of: int, dice: int, ranks: range, below: int | None = None
+    faces: Faces, out_of: int, dice: int, ranks: range, below: int | None = None, caution: int = 1
 ) -> tuple[dict[int, int], int]:
     """The ways to each sum, and the ways in all.
 
     With `below`, only the sums under it are sought. The scores must then rise from 0 or more,
-    and the faces that are too high to matter may be left out.
+    and the faces that are too high to matter may be left out. The work is paid for `caution` times.
     """
     skipped, kept = ranks.start, len(ranks)
     steps = list(_in_low_terms(faces, out_of))
-    work.spend(_cost(steps, dice, ranks, below))
+    work.spend(_cost(steps, dice, ranks, below, caution))
     carried: dict[int, dict[int, int]] = {dealt: defaultdict(int) for dealt in range(1, kept)}
     finished: dict[int, int] = defaultdict(int)
     common = 1
@@ -125,11 +125,9 @@ def _add(into: dict[int, int], sums: dict[int, int], gain: int, ways: int) -> No
         into[total + gain] += so_far * ways
 
 
-def _cost(steps: Sequence[Step], dice: int, ranks: range, below: int | None) -> int:
+def _cost(steps: Sequence[Step], dice: int, ranks: range, below: int | None, caution: int) -> int:
     """All the work to come, from the most sums that can be carried at each face."""
     kept, total = len(ranks), 0
-    # Windows come in runs, each wider than the last, and their long numbers fall out of the cache.
-    caution = 1 if below is None else 2
     scores: set[int] = set()
     low = high = steps[0][0]
     stride, size = 0, 0

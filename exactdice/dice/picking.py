@@ -183,7 +183,8 @@ class Kept(Recipe):
             (face - least, ways) for face, ways in die.ways_in(range(least, least + room)).items()
         ]
         rising = ranks.from_other_end(self._kept, self._dice)
-        sums, all_ways = dealing.deal(faces, die.all_ways, self._dice, rising, below=room)
+        # Windows come in runs, each wider than the last, so a hopeless run must be cut short.
+        sums, all_ways = dealing.deal(faces, die.all_ways, self._dice, rising, room, caution=2)
         sums[room] = all_ways - sum(sums.values())
         return Finite.counted({total + size * least: ways for total, ways in sums.items()})
 
