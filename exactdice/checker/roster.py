@@ -38,24 +38,31 @@ class Roster:
         """For a canonical query, which is in no dialect."""
         self.samples: dict[str, Sample] = {}
         self._entry = lru_cache(2 * limits.DISTINCT_ROLLS)(self._entry_or_error)
-        self._is_query = lru_cache(limits.DISTINCT_ROLLS)(self._parses)
+        self.is_query = lru_cache(limits.DISTINCT_ROLLS)(self._parses)
 
     @cached_property
     def _worded(self) -> re.Pattern[str]:
         games = [game for game in self.words.games() if not game.opening]
         firsts = "|".join(re.escape(word) for game in games for word in game.first_words)
-        return re.compile(
-            rf"\b(?:{firsts}) [-+]?[0-9]+\b(?:(?: |(?=[-+]))[-+]?\w+)*", re.IGNORECASE
-        )
+        word = r"(?:,? \(?(?=diff|vs)|[ ]|(?=[-+]))(?!rolled\b)[-+]?\w+"
+        return re.compile(rf"\b(?:{firsts}) [-+]?[0-9]+\b(?:{word})*", re.IGNORECASE)
 
     def has_words(self, text: str) -> bool:
         """Whether it may hold a query in a game's own words. Most logs need no game loaded."""
         return bool(_WORD_AND_NUMBER.search(text) and self._worded.search(text))
 
-    def query_in(self, text: str) -> str:
-        """The first such query, as it is written."""
+    def query_in(self, text: str) -> tuple[str, str] | None:
+        """The first such query, and what follows it."""
         found = self._worded.search(text) if self.has_words(text) else None
-        return found[0] if found and self._is_query(found[0]) else ""
+        query = re.sub("[,(]", "", found[0]) if found else ""
+        if not found or self._is_a_label(query.lower()) or not self.is_query(query):
+            return None
+        return query, text[found.end() :]
+
+    def _is_a_label(self, query: str) -> bool:
+        """Beside a query of another kind, "dodge 3" or "Willpower 2" only says who did what."""
+        first, *rest = query.split()
+        return bool(self.asked and not rest[1:] and not str(self.asked.question).startswith(first))
 
     def _parses(self, text: str) -> bool:
         with suppress(ExactDiceError):

@@ -114,6 +114,23 @@ def test_faces_can_be_off_where_totals_are_not():
         ("1d20+2 with advantage: [3, 18]+2 = 20", {"2d20kh1+2": {20: 1}}),
         ("12:00 Ana: Arete 4 vs 8: [9, 3, 7, 2] = 1", {"arete 4 vs 8": {1: 1}}),
         ("skill 3+1 vs 5 -> 6", {"skill 3+1 vs 5": {6: 1}}),
+        ("Bo: 1d20+5 [13] = 18 hit", {"1d20+5": {18: 1}}),
+        ("2d6 = 10 hits AC 9", {"2d6": {10: 1}}),
+        ("Ana: 1d20+5 [9] = 14 -> miss", {"1d20+5": {14: 1}}),
+        ("2d6+3 [4, 5] = 12 -> 11 HP left", {"2d6+3": {12: 1}}),
+        ("1d20+5 (3+5) = 8", {"1d20+5": {8: 1}}),
+        ("d20 (14 + 5) = 19", {"1d20+5": {19: 1}}),
+        ("2d6: [4, 2] (+3) = 9", {"2d6+3": {9: 1}}),
+        ("Bo 2d6 slashing plus 3 = 14", {"2d6+3": {14: 1}}),
+        ("2d6+3 vs DC: 15 (Ana) = 13", {"2d6+3": {13: 1}}),
+        ("1d20+5 vs DC (17) = 23", {"1d20+5": {23: 1}}),
+        ("[d20-bot] Bo: 2d6+3 - 2nd attack = 8", {"2d6+3": {8: 1}}),
+        ("Ana pool 5 (diff 7): [10, 2, 1, 6, 4] = 0", {"pool 5 vs 7": {0: 1}}),
+        ("1 | pool 5 vs 7 | [4, 4, 10, 3, 9] = 2", {"pool 5 vs 7": {2: 1}}),
+        ("| formula | total |\n|---|---|\n| /r 2d6+3 # attack 2 | 9 |", {"2d6+3": {9: 1}}),
+        ("player,dice,modifiers,roll\nBo,2d6,3,14", {"2d6+3": {14: 1}}),
+        ("formula,dice total,result,total HP\n2d6+3,6,9,40", {"2d6+3": {9: 1}}),
+        ("query,difficulty,net\npool 5,7,2", {"pool 5 vs 7": {2: 1}}),
         ("1d20 + 3 + 0.14 = 5.14", {"1d20+3+0": {5: 1}}),
     ],
 )
@@ -174,6 +191,26 @@ def test_rolls_in_a_game_s_own_words_are_told_apart(form):
     text = "".join(form.format(*row) for row in rows)
     assert rolls_in(text) == {"arete 4 vs 6": {2: 1, 0: 1}, "arete 6 vs 8": {5: 1}}
     assert rolls_in(text, "arete 4 vs 6") == {"arete 4 vs 6": {2: 1, 0: 1}}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Roll {n} = {net}",
+        "Ana (Willpower 2) {dice} = {net}",
+        "pool 3 vs 7 rolled {spaced} = {net}",
+        "Cy rolls 3d10 vs 7: {dice} = {net}",
+        "Cy at (1, 5) = {net}",
+    ],
+)
+def test_labels_do_not_change_the_roll_that_was_asked(line):
+    throws = [([7, 2, 9], 2), ([1, 3, 4], -1), ([8, 6, 5], 1), ([8, 8, 2], 2)]
+    text = "\n".join(
+        line.format(n=n, dice=dice, spaced=" ".join(map(str, dice)), net=net)
+        for n, (dice, net) in enumerate(throws, 1)
+    )
+    assert rolls_in(text, "pool 3 vs 7") == {"pool 3 vs 7": {2: 2, -1: 1, 1: 1}}
+    assert checked(text, "pool 3 vs 7")["verdict"] == "inconclusive"
 
 
 def test_a_face_that_never_comes_is_caught_in_a_short_log():

@@ -60,3 +60,25 @@ def test_memory_does_not_grow_with_rows_that_have_a_height():
             tracemalloc.stop()
 
     assert peak(3000) * 1.2 > peak(12_000)
+
+
+def test_only_the_rolls_of_a_workbook_are_rolls():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    rolls = [["Session", 12], ["Who", "Roll", "Total"], *[["Bo", "2d6", 7]] * 12, [None, None, 84]]
+    sheets = {"Weapons": [["Weapon", "Damage", "Cost"], ["Sword", "1d8", 15]], "May": rolls}
+    for title, rows in (sheets | {"June": rolls, "Copy": rolls}).items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "Copy" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    for query in (None, "2d6"):
+        report = check(io.BytesIO(file.getvalue()), query)
+        assert [dict(sample.counts) for sample in report.findings.samples] == [{7: 24}]
+        assert '"Weapons" went unread' in report.text()
+
+
+def test_no_column_stands_in_for_totals_that_were_saved_without_values():
+    cells = {"A1": "Formula", "B1": "Dice", "C1": "Total", "A2": "2d6+3", "B2": 4, "C2": "=B2+3"}
+    with pytest.raises(ExactDiceError, match="not saved with its value"):
+        check(workbook(cells))

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactdice.checker.expectation import Result
-from exactdice.checker.logs import shape
-from exactdice.checker.logs.notation import printed
+from exactdice.checker.logs import roller_lines, shape
+from exactdice.checker.logs.notation import DICE, printed
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned, count_of, whole_number
 from exactdice.checker.record import NoRollError, Record
@@ -22,7 +22,13 @@ _MAYBE_COUNT_NAMES = r"n|times|observed|rolls|number"
 _INDEX_NAMES = r"#|i|id|idx|index|no\.?|row|line|trial|run"
 _TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
 _DICE_NAMES = r"(.*[. _])?(dice|faces|rolls|results|values)"
-_MODIFIER_NAMES = r"mod|modifier|bonus"
+_RESULT_NAMES = r"(.*[._])?(result|net|sum|value|successes|outcome)"
+_MODIFIER_NAMES = r"(.*\b)?(mod|modifier|bonus)s?"
+_TARGET_NAMES = r"diff|difficulty|threshold|vs"
+_TYPING = re.compile(r"^[/!]r\w* | *#.*|: .*")
+_WORDS_AFTER_DICE = re.compile(r"(?<=[0-9])( [a-z]{3,})+$", re.IGNORECASE)
+_HAS_MODIFIER = re.compile(r"[-+] ?[0-9]+$|^[0-9]+ ?\+")
+_PLAIN_DICE = re.compile(r"([0-9]*)d([0-9]+)", re.IGNORECASE)
 _DICE_CELL = re.compile(r"\s*(\[[-0-9, ]+\]\s*|[\[(]?-?[0-9]+([,; +]+-?[0-9]+)+[\])]?\s*)+")
 _MOST_DICE = 100
 _LISTED = 30
@@ -74,6 +80,8 @@ class Columns:
         self._roles, self._tally = list(roles), tally
         self.places = [column.place for column in roles.values()]
         self.has_counts, self.has_formulas = "counts" in roles, "formulas" in roles
+        filled = len(roles["formulas"].cells) if self.has_formulas else 0
+        self._names_every_roll = 10 * filled >= 9 * len(roles["results"].cells) and filled > 0
 
     def add_columns(self, cells: Sequence[Sequence[str]], place_of: PlaceOf) -> None:
         """The cells of each of `places`."""
@@ -92,16 +100,22 @@ class Columns:
     def _records(self, row: Sequence[str]) -> list[Record]:
         cells = dict(zip(self._roles, row, strict=True))
         formula, roster = cells.get("formulas", "").strip(), self._tally.roster
-        if self.has_formulas and not formula and not cells["results"].strip():
+        is_blank = not cells["results"].strip() or (self._names_every_roll and roster.asked)
+        if self.has_formulas and not formula and is_blank:
             raise NoRollError("it holds no roll.")
+        formula = _TYPING.sub("", formula)
+        if roster.asked and DICE.search(formula) and not roster.is_query(formula):
+            formula = _WORDS_AFTER_DICE.sub("", formula)
+        if cells.get("targets", "").strip() and not DICE.search(formula):
+            formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        elif cells.get("modifiers", "").strip() and not re.search(r"[-+] ?[0-9]+$", formula):
+        elif cells.get("modifiers", "").strip() and not _HAS_MODIFIER.search(formula):
             formula += f"{_number(cells['modifiers']):+}"
         single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
         groups = re.split(r"\]\W*\[", cells.get("dice", single))
         dice = tuple(map(printed, groups)) if all(map(_shows_numbers, groups)) else ()
-        return [Record(cells["results"], formula, dice)]
+        return [Record(cells["results"], formula, roller_lines.without_modifier(formula, dice))]
 
 
 def _shows_numbers(text: str) -> bool:
@@ -149,13 +163,30 @@ def choose(
             )
         tally.note(f"Read column {asked.label}, one roll a row.")
         roles |= _dice([c for c in free if c is not asked])
-    if not asked.named(_TOTAL_NAMES):
-        roles.pop("modifiers", None)
-    for role in ("formulas", "modifiers", "dice"):
+    if "modifiers" in roles and not _holds_modifiers(asked, roles, rows):
+        del roles["modifiers"]
+    for role in ("formulas", "modifiers", "targets", "dice"):
         if role in roles:
             tally.note(f"Column {roles[role].label} holds the {role}.")
     tally.heading = asked.name or ""
     return Columns({"results": asked, **roles}, tally)
+
+
+def _holds_modifiers(
+    results: _Column, roles: dict[str, _Column], rows: Sequence[Sequence[str]]
+) -> bool:
+    """Whether the results include the modifier: as more of them can, or else by the heading."""
+    lead = 0
+    for row in rows:
+        formula, total, modifier = (
+            "".join(row[c.place : c.place + 1])
+            for c in (roles["formulas"], results, roles["modifiers"])
+        )
+        dice, result = _PLAIN_DICE.fullmatch(formula.strip()), whole_number(total)
+        if dice and result is not None:
+            possible = range(int(dice[1] or 1), int(dice[1] or 1) * int(dice[2]) + 1)
+            lead += (result - (whole_number(modifier) or 0) in possible) - (result in possible)
+    return lead > 0 or (results.named(_TOTAL_NAMES) and lead > -len(rows) // 20)
 
 
 def _column(
@@ -204,8 +235,10 @@ def _what_was_rolled(
         if not tally.roster.asked:
             raise lacking(tally, None, "")
         return {}
-    modifiers = [column for column in columns if column.named(_MODIFIER_NAMES)]
-    return {"formulas": best, "modifiers": modifiers[0]} if modifiers else {"formulas": best}
+    is_worded = not any(map(DICE.search, best.cells))
+    role, names = ("targets", _TARGET_NAMES) if is_worded else ("modifiers", _MODIFIER_NAMES)
+    beside = sorted((c for c in columns if c.named(names)), key=lambda c: len(c.label))
+    return {"formulas": best, role: beside[0]} if beside else {"formulas": best}
 
 
 def _dice(columns: Sequence[_Column]) -> dict[str, _Column]:
@@ -232,9 +265,15 @@ def _results(
     others = [c for c in usable if not _is_index(c, usable, tally.roster.likely, len(everything))]
     # With nothing readable, reading the one other column names the line that is at fault.
     others = others or [c for c in free if c not in usable]
-    if len(free) < len(everything) and others[1:]:
-        totals = [c for c in others if c.named(r".*\btotal\b.*")]
-        others = totals or [c for c in others if c.named(_TOTAL_NAMES)]
+    if len(free) < len(everything):
+        # A column of totals is taken even if it is unreadable, so that no other stands in for it.
+        totals = [c for c in free if c.named(r"(.*[._])?(total|final)") and c.cells]
+        plain = totals, [c for c in others if c.named(_RESULT_NAMES)]
+        others = next(filter(None, plain), others)
+        if others[1:] and not any(c.named("roll") for c in others):
+            readable = [c for c in others if c in usable]
+            numbers = [c for c in readable if all(isinstance(v, int) for v in c.values)]
+            others = [c for c in numbers or readable if c.named(_TOTAL_NAMES)]
     if len(others) != 1:
         raise ExactDiceError(
             f"It is unclear which column holds the results. The columns are {_labels(everything)}: "

@@ -6,7 +6,7 @@ from exactdice.checker.numerals import plain
 
 _DECORATION = re.compile(
     r"[(\[]? *[<>~]?[0-9]+(?:[.,][0-9]+)? ?% *[)\]]?|[#*+█▉▊▋▌▍▎▏■∎▇▓▒░]+(?![0-9])|={2,}"
-    r"|\b(?:times?|rolls?)\b(?!.*:)|(?<=[0-9])x\b",
+    r"|(?<=[0-9]) ?\b(?:times?|rolls?)\b(?!.*[:=>])|(?<=[0-9])x\b",
     re.IGNORECASE,
 )
 _ROW = re.compile(

@@ -7,6 +7,7 @@ Ana rolls 1d20 (13) + 5 -> 18
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
@@ -30,13 +31,13 @@ _GIVES = r"[-=]>|→|:(?= +[-0-9]+ *($|[;(]))|\b(?:total|result):|\b(?:gets|got)
 _LAST_NUMBER = r"[-+]?[0-9]+(?:\.[0-9]+|,[0-9]+(?![0-9d]))?(?!\w|\.[0-9]| ?[-+*/] ?[0-9(\[])"
 _TOTAL = re.compile(
     rf"(?:{_EQUALS}|{_GIVES})[\s`*]*(?P<total>{_LAST_NUMBER}|[a-z]+(?=[`*.\s]*$))"
-    r"(?P<unit>[`*]* (?:success|hit))?",
+    r"(?P<unit>[`*]* (?:successes|hits|(?<=\b1 )(?:success|hit))\b(?! (?:ac|points)\b))?",
     re.IGNORECASE,
 )
 _ADVANTAGE = r"(?:with )?(?:(?:dis)?adv\w*|dis)"
 _OPERAND = (
     rf"(?:{TERM}(?: (?:{_ADVANTAGE}|(?:k[hl]?|d[hl]|i?[er]|t|f)[0-9]+)\b)*"
-    r"|[a-z]*\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}[\w<>=]*|[0-9]+(?:\.[0-9]+)?)"
+    r"|[a-z]*\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}[\w<>=]*|[0-9]+(?:\.[0-9]+)?\b)"
     r"(?: ?\[[a-z][^\]]*\])?"
 )
 _FORMULA = re.compile(
@@ -45,11 +46,21 @@ _FORMULA = re.compile(
     re.IGNORECASE,
 )
 _INLINE = re.compile(rf"{TERM} ?$", re.IGNORECASE)
-_MODIFIER = re.compile(r"[\s*`]*(?:= [0-9]+ ?)?([-+] ?[0-9]+)[\s*`]*")
+_MODIFIER = re.compile(r"[^-+\[]*([-+]) ?(?:[A-Za-z]+\()?([0-9]+)\)?[\s*`]*")
 _ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
 _AFTER_DICE = re.compile(
     rf"[\s,;:|]*|{_MODIFIER.pattern}|.*\b(?:net|total|result|successes)\W*", re.IGNORECASE
 )
+_WORD = re.compile(r" [A-Za-z]")
+_POOL_AT_DIFFICULTY = re.compile(
+    r"\b(?:[2-9]|[0-9]{2})d([0-9]{1,3}),? \(?(?:vs\.?|diff\w*) ([0-9]{1,3})\b", re.IGNORECASE
+)
+_ASIDE = re.compile(
+    r"\b(?:[DA]C|TN|target|diff(?:iculty)?)\b(?::? ?(?:\([0-9]+\)|[0-9]+\b))|\bd[0-9]+(?:-[a-z]{3,}|bot)"
+    r"|\b(?:at|to) \([0-9, ]+\)",
+    re.IGNORECASE,
+)
+"""A target, a place on the map or a bot's name, which may pass for a total, dice or a formula."""
 _UNREAD_LIST = re.compile(r"\[[*~]*[0-9]+[*~!]* ?[,(\[]|\[\[[0-9]")
 _UNREAD = (Printed(),)
 """Dice in some form that is not known here, such as a chain: [2, [6, 3], 4]."""
@@ -106,22 +117,25 @@ def records(line: str, roster: Roster) -> list[Record]:
     if bare := _BARE.fullmatch(line):
         return [Record(bare[2], dice=(Printed(tuple(map(int, bare[1].split(", ")))),))]
     line = plain(line).strip()
-    if not DICE.search(line) and (query := roster.query_in(line)):
-        rest = line.partition(query)[2]
+    if not DICE.search(line) and (found := roster.query_in(line)):
+        query, rest = found
         rolls = _rolls(rest) or list(_totals(rest))[:1]
         return [_record(*roll)._replace(formula=query) for roll in rolls]
+    pool = _POOL_AT_DIFFICULTY.search(line)
+    is_counted = bool(pool and int(pool[2]) <= int(pool[1]))
+    line = _ASIDE.sub(" ", line)
     if rolls := _rolls(line):
-        return [_record(*roll) for roll in rolls]
+        return [_record(working, total, counts or is_counted) for working, total, counts in rolls]
     if not line.rstrip('"').endswith((")", "]")):
         return []
-    found = [_record(*_Roll(part, None)) for part in line.split(";")]
-    return [_with_total(record) for record in found if record.formula and record.dice]
+    parts = [_record(*_Roll(part, None)) for part in line.split(";")]
+    return [_with_total(record) for record in parts if record.formula and record.dice]
 
 
 def _with_total(record: Record) -> Record:
     """In "3d6+2 (13)", one number stands for the whole roll."""
-    group, faces = _ONE_GROUP.fullmatch(record.formula), record.dice[0].faces
-    if group and int(group[1] or 1) > 1 and len(faces) == 1:
+    faces = record.dice[0].faces
+    if len(faces) == 1 < (_size(record.formula) or 0):
         return Record(str(faces[0]), record.formula)
     return record
 
@@ -132,6 +146,9 @@ def _totals(line: str) -> Iterator[_Roll]:
     start = 0
     for found in _TOTAL.finditer(hidden):
         working, start = line[start : found.start()], found.end()
+        is_remark = found["total"].isalpha() or _WORD.match(line, found.end("total"))
+        if not working.strip() and is_remark and found.start() > len(working):
+            continue  # "= 14 -> miss", or "= 12 -> 11 HP left"
         # In "3d6 = 11 (3, 6, 2)" the dice come last.
         if "," in line[start:] and _LIST.fullmatch(line[start:].strip()) and "[" not in working:
             working += "" if _LIST.search(working) else f":{line[start:]}"
@@ -173,9 +190,29 @@ def _record(working: str, total: str | None, counts_successes: bool) -> Record:
     else:
         formula, after = _formula(working[: lists[0].start()] if lists else working)
         formula, dice = _with_working(formula, working[lists[-1].end() :] if lists else after, dice)
-    if counts_successes and not re.search("[<>=]|t[0-9]", formula):
+    if lists and "+" in lists[0][0] and (size := _size(formula)) == len(dice[0].faces) - 1:
+        formula += f"+{dice[0].faces[size]}" if DICE.fullmatch(formula) else ""
+    dice = without_modifier(formula, dice)
+    is_pool = _size(formula) != 1 and not re.search("[-+<>=]|t[0-9]", formula)
+    if counts_successes and is_pool:
         formula += " successes"  # by a rule that the line does not give
     return Record(total, formula, dice)
+
+
+def _size(formula: str) -> int | None:
+    """The number of dice in a roll of one plain group, with or without a modifier."""
+    group = _ONE_GROUP.fullmatch(formula)
+    return int(group[1] or 1) if group else None
+
+
+def without_modifier(formula: str, dice: tuple[Printed, ...]) -> tuple[Printed, ...]:
+    """In "1d20+5 (3+5)", the 5 is no die."""
+    group, faces = _ONE_GROUP.fullmatch(formula), list(dice[0].faces if len(dice) == 1 else ())
+    if group and group[2] and len(faces) - 1 == _size(formula):
+        with suppress(ValueError):
+            faces.remove(int(group[2] + group[3]))
+            return (Printed(tuple(faces)),)
+    return dice
 
 
 def _formula(text: str) -> tuple[str, str]:
@@ -192,8 +229,9 @@ def _with_working(
     formula: str, after: str, dice: tuple[Printed, ...]
 ) -> tuple[str, tuple[Printed, ...]]:
     """In "1d20: [13]+5" and "2d6: 4+2+5", the modifier shows only in the working."""
-    if dice and DICE.fullmatch(formula) and (modifier := _MODIFIER.fullmatch(after)):
-        return formula + modifier[1], dice
+    is_bare = DICE.fullmatch(formula) and (dice or not _SPELT_OUT.fullmatch(after))
+    if is_bare and (modifier := _MODIFIER.fullmatch(after.replace("plus", "+"))):
+        return formula + modifier[1] + modifier[2], dice
     if dice or not (
         (group := _ONE_GROUP.fullmatch(formula)) and (spelt := _SPELT_OUT.fullmatch(after))
     ):

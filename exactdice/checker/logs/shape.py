@@ -89,7 +89,8 @@ def is_formula(cell: str, roster: Roster) -> bool:
     """It is a query alone, and not a roll with its dice or total."""
     if _FORMULA.match(cell):
         return not roller_lines.records(cell, roster)
-    return "" != roster.query_in(cell) == cell.strip()
+    found = roster.query_in(cell)
+    return bool(found and cell.strip().startswith(found[0][:4]) and not found[1].strip(" )"))
 
 
 def formula_table(lines: Sequence[str], roster: Roster) -> Layout | None:
@@ -100,23 +101,33 @@ def formula_table(lines: Sequence[str], roster: Roster) -> Layout | None:
     for delimiter in _DELIMITERS[:4]:
         rows = {index: cells_of(lines[index], delimiter) for index in indices}
         numbered = [i for i, row in rows.items() if any(whole_number(c) is not None for c in row)]
-        rolls = [
-            i
-            for i in numbered
-            if _are_cells(rows[i]) and any(is_formula(c, roster) for c in rows[i])
-        ]
+        rolls = [i for i in numbered if _names_a_roll(rows[i], roster)]
         named = [
             i
             for i, row in islice(rows.items(), _TITLE_LINES)
             if row[1:] and any(re.fullmatch(FORMULA_NAMES, cleaned(cell)) for cell in row)
         ]
         if named and numbered and named[0] < numbered[-1]:
-            return Layout(TABLE, named[0] + 1, delimiter)
+            return _table_under(named[0], lines, delimiter)
         if 2 * len(rolls) > len(numbered) and 5 * len(rolls) > len(rows):
-            above = [i for i in rows if i < numbered[0] and not is_underline(lines[i])]
+            above = [i for i in rows if i < rolls[0] and i not in numbered]
+            above = [i for i in above if not is_underline(lines[i])]
             header = max(above, key=lambda i: sum(map(bool, rows[i])), default=-1)
-            return Layout(TABLE, header + 1, delimiter)
+            return _table_under(header, lines, delimiter)
     return None
+
+
+def _table_under(header: int, lines: Sequence[str], delimiter: str) -> Layout:
+    is_underlined = header + 1 < len(lines) and is_underline(lines[header + 1])
+    return Layout(TABLE, header + 1 + is_underlined, delimiter)
+
+
+def _names_a_roll(row: Sequence[str], roster: Roster) -> bool:
+    """Where a cell holds dice with their total, the line is a roller's and no table's."""
+    if not _are_cells(row) or not any(is_formula(cell, roster) for cell in row):
+        return False
+    found = (record for cell in row for record in roller_lines.records(cell, roster))
+    return not any(record.dice and record.total for record in found)
 
 
 def _are_cells(row: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""An .xlsx workbook: every sheet that has a column of formulas, or else the first."""
+"""An .xlsx workbook: its longest sheet of rolls, and the others that have a column of formulas."""
 
 import csv
 import io
@@ -14,6 +14,7 @@ from exactdice.errors import ExactDiceError
 from exactdice.figures import listed_up_to, quoted
 
 _NAMED = 5
+_SHORT = 50
 
 
 def read(stream: io.BufferedReader, tally: Tally) -> None:
@@ -44,12 +45,25 @@ def _read_sheets(workbook: Mapping[str, Iterator[list[str]]], tally: Tally) -> N
     sheets = {title: _as_csv(rows) for title, rows in workbook.items()}
     starts = {title: next(blocks, "") for title, blocks in sheets.items()}
     filled = [title for title, start in starts.items() if start.strip(',"\n')]
+    tables = {
+        title: shape.formula_table(starts[title].split("\n"), tally.roster) for title in filled
+    }
+    rolls = [title for title in filled if tables[title] or tally.roster.asked] or filled
+    main = max(rolls, key=lambda title: starts[title].count("\n"), default="")
+
+    def header(title: str) -> str:
+        layout = tables[title]
+        return starts[title].split("\n")[layout.first - 1].lower() if layout else title
+
+    # A short table under other headings is a summary or a list of weapons.
     chosen = [
-        title for title in filled if shape.formula_table(starts[title].split("\n"), tally.roster)
+        title
+        for title in filled
+        if header(title) == header(main) or (tables[title] and starts[title].count("\n") > _SHORT)
     ]
-    for title in chosen or filled[:1]:
+    for title in chosen:
         line_logs.read(starts[title], sheets[title], tally, partial(_row, title))
-    if others := [quoted(title) for title in filled if title not in (chosen or filled[:1])]:
+    if others := [quoted(title) for title in filled if title not in chosen]:
         tally.note(f"Of the workbook's sheets, {listed_up_to(others, _NAMED)} went unread.")
 
 

@@ -5,6 +5,7 @@ take four times as long, and it keeps a kilobyte for each row that a spreadsheet
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import IO
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
 
@@ -16,12 +17,14 @@ from openpyxl.xml.constants import ARC_STYLE, MAX_ROW, SHEET_MAIN_NS
 
 from exactdice import limits
 
-_VALUE, _TEXT, _DATA = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("v", "t", "sheetData"))
+_VALUE, _FORMULA, _TEXT, _DATA = (
+    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("v", "f", "t", "sheetData")
+)
 _CHUNK = 1 << 14
 
 
 def sheets_of(file: IO[bytes]) -> dict[str, Iterator[list[str]]]:
-    """Each sheet's rows by its title. An empty row is an empty list."""
+    """Each visible sheet's rows by its title. An empty row is an empty list."""
     book = ExcelReader(file, read_only=True, keep_links=False)
     book.read_manifest()
     book.read_strings()
@@ -33,7 +36,7 @@ def sheets_of(file: IO[bytes]) -> dict[str, Iterator[list[str]]]:
     return {
         sheet.name: _rows(book.archive.open(part.target), book.shared_strings, date_styles)
         for sheet, part in book.parser.find_sheets()
-        if part.target in book.valid_files
+        if part.target in book.valid_files and sheet.state == "visible"
     }
 
 
@@ -58,8 +61,12 @@ def _rows(
 def _text(cell: Element, texts: Sequence[str], date_styles: Collection[str]) -> str:
     kind, value = cell.get("t", "n"), cell.findtext(_VALUE, "")
     if kind == "n":
-        is_date = value and cell.get("s", "0") in date_styles
-        return str(from_excel(float(value))) if is_date else value
+        if not value and cell.find(_FORMULA) is not None:
+            return "formula not saved with its value"
+        if value and cell.get("s", "0") in date_styles:
+            with suppress(OverflowError, ValueError):
+                return str(from_excel(float(value)))
+        return value
     if kind == "b":
         return "TRUE" if value == "1" else "FALSE"
     if kind == "inlineStr":
