@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from exactdice.checker.logs import columns, json_source
+from exactdice.checker.logs import column_choice, columns, json_source
 from exactdice.checker.logs.source import line, lines_of
 from exactdice.checker.meanings import only_row_numbers
 from exactdice.checker.record import Record
@@ -123,7 +123,9 @@ def _add_values(values: Iterator[Any], tally: Tally, column: str | None) -> None
     chosen = None
     if keys and isinstance(batch[0], dict | list):
         header = keys if isinstance(batch[0], dict) else None
-        chosen = columns.choose(header, list(zip(*_cells(batch, keys), strict=True)), tally, column)
+        chosen = column_choice.choose(
+            header, list(zip(*_cells(batch, keys), strict=True)), tally, column
+        )
     elif batch and (column is not None or not tally.roster.asked):
         raise columns.lacking(tally, column, "It is a plain list.")
     while batch:

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 
 from exactdice.checker.logs import columns, histograms, roller_lines, shape, source, table_logs
+from exactdice.checker.logs.likeness import made_alike
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
@@ -62,7 +63,7 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         _read_histogram(source.lines_of(blocks), tally, place_of)
     else:
         if layout.form != shape.PLAIN:
-            blocks = _joined(roller_lines.made_alike(block, tally.roster) for block in blocks)
+            blocks = _joined(made_alike(block, tally.roster) for block in blocks)
         _read_lines(blocks, _reader(layout.form, lines[layout.first :], tally), tally, place_of)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from operator import itemgetter
 
-from exactdice.checker.logs import columns, shape
+from exactdice.checker.logs import column_choice, columns, shape
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.tally import BATCH, TOTALS, PlaceOf, Tally
 from exactdice.errors import ExactDiceError
@@ -35,7 +35,9 @@ def read(
         if chosen is None and (filled := [row for row in batch if _has_text(row)]):
             width = Counter(map(len, filled)).most_common(1)[0][0]
             header = _header(headings, delimiter, width)
-            chosen = columns.choose(header, [row[:width] for row in filled], tally, tally.column)
+            chosen = column_choice.choose(
+                header, [row[:width] for row in filled], tally, tally.column
+            )
             width = max(width, len(header or ()))
         if chosen:
             _add(batch, width, chosen, tally, place_of)
