@@ -12,7 +12,7 @@ from exactdice.algebra import work
 def multiply(left: int, right: int) -> int:
     (left, left_zeros), (right, right_zeros) = _odd(left), _odd(right)
     sizes = left.bit_length(), right.bit_length()
-    work.spend(work.long_product(*sizes) + work.products(6, sum(sizes) + left_zeros + right_zeros))
+    work.spend(work.long_product(*sizes) + work.products(2, sum(sizes) + left_zeros + right_zeros))
     return left * right << left_zeros + right_zeros
 
 

@@ -60,7 +60,11 @@ class _Cut(NamedTuple):
 
 
 class MarkedPool:
-    """No score is negative. Values are ranked from the highest, or else from the lowest."""
+    """Values are ranked from the highest, or else from the lowest.
+
+    Only dice that stop may score under 0. A chain has just one of those, so lifting them all to 0
+    or more lifts each chain by the same.
+    """
 
     def __init__(
         self, chain: Chain, dice: int, score: Callable[[int], int], most: int, *, highest: bool
@@ -71,9 +75,11 @@ class MarkedPool:
             lcm(*(p.denominator for faces in chain[k::2] for p in faces.values())) for k in (0, 1)
         ]
         self._stop_unit, self._go_unit = units
+        self._lift = max(-min(score(value) for faces in chain for value in faces), 0)
+        with_bands = dice <= _BANDED_DICE and not self._lift
         self._steps = [
             ([score(value) for value in values], chances)
-            for values, chances in _steps(chain, highest, with_bands=dice <= _BANDED_DICE)
+            for values, chances in _steps(chain, highest, with_bands=with_bands)
         ]
         self._ways = [
             [int(chances[kind] * unit) for _, chances in self._steps]
@@ -84,11 +90,14 @@ class MarkedPool:
         explosions = comb(dice + most, most) * (sum(self._ways[3]) + 1) ** most * (most + 1)
         largest = one_chain**dice * explosions * 8 * (self.steps + 1) ** 2
         self._width = packed.width_for(largest)
-        self._offset = most * max(max(scores) for scores, _ in self._steps)
+        self._offset = most * (max(0, *(max(scores) for scores, _ in self._steps)) + self._lift)
         self._counted = self._running([len(scores) for scores, _ in self._steps])
         self._scored = self._running(
-            [sum(1 << self._width * score for score in scores) for scores, _ in self._steps]
+            [sum(1 << self._width * (s + self._lift) for s in scores) for scores, _ in self._steps]
         )
+        for stops, goes in ((0, 1), (2, 3)):
+            self._counted[stops] = [n << self._width * self._lift for n in self._counted[stops]]
+            self._scored[goes] = [n >> self._width * self._lift for n in self._scored[goes]]
         self._tops = defaultdict[tuple[int, int], int](int)
         self._kept_in_band = cache(self._deal_band)
 
@@ -97,14 +106,16 @@ class MarkedPool:
         """How many places a threshold can lie at."""
         return len(self._steps)
 
-    def keep(self, ranks: range, small_pools: Sequence[range] = ()) -> Weights:
+    def keep(self, ranks: range, small_pools: Sequence[range] = ()) -> Weights | None:
         """The sum in these ranks, or in those of `small_pools` when 0, 1, ... dice explode."""
-        cases = [ranks, *small_pools]
+        may_keep_none = any(not k or k.start > self._dice for k in (ranks, *small_pools))
+        if may_keep_none and self._lift:
+            return None
         if ranks:
             self._keep([[(1, ranks)]], by_size=False)
         if small_pools:
             self._keep([[(1, right), (-1, ranks)] for right in small_pools], by_size=True)
-        return self._total(may_keep_none=any(not k or k.start > self._dice for k in cases))
+        return self._total(may_keep_none=may_keep_none)
 
     def _keep(self, signed: Sequence[Sequence[tuple[int, range]]], *, by_size: bool) -> None:
         """`signed` has ranks to add and to take away, for each number of explosions if by size."""
@@ -137,9 +148,11 @@ class MarkedPool:
         filled = self._cuts(short, second, second - 1 if second > first else -1)
         return self._filled(marks, first, second, passed, filled, lambda _, cut: cut)
 
-    def drop(self, near: int, far: int) -> Weights:
+    def drop(self, near: int, far: int) -> Weights | None:
         """The sum without so many dice at each end."""
-        last = self.steps
+        last, may_keep_none = self.steps, near + far > self._dice
+        if may_keep_none and self._lift:
+            return None
         wanted = {marked.key(a, b) for a in range(near or 1) for b in range(far or 1)}
         for first in range(last if near else 1):
             for second in range(first + 1 if far else last, last + 1):
@@ -151,7 +164,7 @@ class MarkedPool:
 
                 bands = self._bands(first, second - 1)
                 self._add(first, second, (_NEAR, 0, _FAR), bands, 0, wanted, fill)
-        return self._total(may_keep_none=near + far > self._dice)
+        return self._total(may_keep_none=may_keep_none)
 
     def _running(self, each: Sequence[int]) -> list[list[int]]:
         """For each kind of die, the total up to each step."""
@@ -272,10 +285,14 @@ class MarkedPool:
             added, ways = added + 1, marked.product(ways, with_marks, wanted)
 
     def _total(self, *, may_keep_none: bool) -> Weights:
-        """A throw that leaves no die to keep gives only powers of 0 or less, and all the rest."""
+        """A throw that leaves no die to keep gives only powers of 0 or less, and all the rest.
+
+        So they cannot be told from the others where a die scores under 0.
+        """
         scale = Fraction(self._go_unit if self._is_uniform else 1, self._stop_unit) ** self._dice
+        shift = -self._offset - self._lift * self._dice
         total = Weights(
-            Series.ratio(packed.unpacked(top, self._width), {}, -self._offset, scale)
+            Series.ratio(packed.unpacked(top, self._width), {}, shift, scale)
             * Series.ratio(packed.unpacked(bottom, self._width), {}) ** -(self._dice + added)
             for (bottom, added), top in self._tops.items()
         )

@@ -13,7 +13,14 @@ from exactdice.dice.distribution import Distribution, results_in, stand_in
 from exactdice.dice.odds import Odds
 from exactdice.errors import LimitError
 from exactdice.language.question import Question, titled
-from exactdice.language.spread import LOWER_BOUNDS, mean_bounds, mean_data, shown_chances, span
+from exactdice.language.spread import (
+    LOWER_BOUNDS,
+    left_out,
+    mean_data,
+    mean_if_in_reach,
+    shown_chances,
+    span,
+)
 from exactdice.render.page import Block, chances_table, page
 from exactdice.render.report import Report
 
@@ -99,7 +106,7 @@ class Answer(Report):
                 lambda: question.details(odds), limits.QUERY_WORK // 2, "The table"
             )
         else:
-            # The table is the whole answer, so it cannot be left out.
+            # The table is the whole answer, so it has a whole allowance.
             with Budget():
                 details = list(question.details(odds))
         advice = _affordable(lambda: question.advice(odds), question.allowance, "The advice")
@@ -110,15 +117,16 @@ class Answer(Report):
     def data(self) -> dict[str, object]:
         numbers = self._odds.numbers
         # The mean comes first, since a closed form that it finds makes the listing cheap.
-        mean = mean_data(mean_bounds(numbers) if numbers else None)
+        means = mean_if_in_reach(numbers) if numbers else None
+        lacking = [left_out("The mean")] if numbers and not means else []
         listing = _listing(numbers) if numbers else _NO_NUMBERS
         return {
             "query": self.query,
             "game": self._game,
             "outcomes": self.outcomes,
-            **mean,
+            **mean_data(means),
             **listing,
-            "rulings": self.rulings,
+            "rulings": [*self.rulings, *lacking],
             "facts": self.facts,
         }
 
@@ -131,7 +139,7 @@ def _affordable(
         with Budget(allowance):
             made.extend(make())
     except LimitError:
-        made.append(f"{name} is left out, since it is slow at this size.")
+        made.append(left_out(name))
     return made
 
 

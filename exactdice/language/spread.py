@@ -77,18 +77,26 @@ def results(
     """Each result's chance and the chance of at least that, and then the mean."""
     heading, remark = beside
     near = stand_in(roll)
-    rows = [
-        (
-            label,
-            remark(int(label)) if label == str(start) else "",
-            Fraction(1) if start is None else near.at_least(start),
-            chance,
-        )
-        for label, start, chance in _rows(near)
-        if chance
-    ]
-    yield Table((name, heading, "at least", "chance"), rows, bars=3)
-    yield f"The mean {name} is {_mean_in_words(*mean_bounds(roll))}."
+    try:
+        rows = [
+            (
+                label,
+                remark(int(label)) if label == str(start) else "",
+                Fraction(1) if start is None else near.at_least(start),
+                chance,
+            )
+            for label, start, chance in _rows(near)
+            if chance
+        ]
+        yield Table((name, heading, "at least", "chance"), rows, bars=3)
+    except LimitError:
+        yield left_out("The table")
+    means = mean_if_in_reach(roll)
+    yield f"The mean {name} is {_mean_in_words(*means)}." if means else left_out("The mean")
+
+
+def left_out(name: str) -> str:
+    return f"{name} is left out, since it is slow at this size."
 
 
 def _rows(roll: Distribution) -> Iterable[tuple[str, int | None, Fraction]]:
@@ -108,6 +116,13 @@ def mean_bounds(roll: Distribution) -> Bounds:
         with suppress(LimitError), work.Budget():
             low = high = roll.mean()
     return low, high
+
+
+def mean_if_in_reach(roll: Distribution) -> Bounds | None:
+    """The chances that were asked for are not refused for want of a mean."""
+    with suppress(LimitError):
+        return mean_bounds(roll)
+    return None
 
 
 def _mean_in_words(low: Fraction, high: Fraction) -> str:

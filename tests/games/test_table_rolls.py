@@ -38,6 +38,7 @@ def test_a_table_roll_is_answered_and_agrees_with_another_route(seed):
     [
         *("kh2", "kl3", "kh6", "dh2", "dl3", "dh1dl2", "dh2dl2", "kh3dh1", "kl3dl2", "dl1>=4"),
         *("dh5", "dh2dl3", "kh3dl2", "kl2dh3", "kh3kl3", "kh6dh5", "kh4dh1dl1"),
+        *("kh5>=4f=1", "kl3dl1>=5f<=2", "kh3dl2>=4f=1"),
     ],
 )
 def test_thresholds_agree_with_dealing(explosion, picks, monkeypatch):
@@ -66,6 +67,19 @@ def test_the_costliest_corners_are_answered(roll, target):
     chance, tolerance = at_least(roll, target)
     success = odds(f"{roll} vs {target}").outcomes["success"]
     assert 0 < success < 1 and success == pytest.approx(chance, abs=tolerance)
+
+
+@pytest.mark.parametrize("query", ["4d6!pdh1dl2>=4f=1", "3d6!dl1>=5f<=2", "1d3!=2dh1kh4>=2f<=1"])
+def test_thresholds_agree_with_dealing_where_failures_count(query, monkeypatch):
+    marked = odds(query).distribution
+    monkeypatch.setattr(dice, "_MARKED_ENDS", 0)
+    assert odds(query).distribution == marked
+
+
+def test_a_kept_pool_that_counts_failures():
+    # The six highest are all failures just when every die shows 1.
+    assert odds("10d6!pkh6>=3f=1").distribution.min_result == -6
+    assert odds("10d6!kh6>=3f=1").distribution.exactly(-6) == Fraction(1, 6**10)
 
 
 @pytest.mark.parametrize(("picks", "kept"), [("dl2", slice(2, None)), ("dh3", slice(-3))])

@@ -137,3 +137,18 @@ def test_a_chance_that_is_too_much_work_is_never_held_against_a_simulator(run):
     )
     answer = run("verify", "bot.py:roll", "(1d2-1)*10000*1000+1d6!", "--paths", 200, "--json").json
     assert answer["verdict"] == "consistent" and "too much work" in answer["doubt"]
+
+
+def test_a_mean_or_a_table_that_is_too_much_work_is_left_out_with_a_word(run):
+    query = "floor((1d8!p*2d20!dh1)/2) vs 14"
+    answer = run("odds", query, "--json").json
+    assert answer["mean"] is None and "The mean is left out" in answer["rulings"][-1]
+    assert "The mean is left out" in run("odds", query).prose
+    prose = run("odds", "3d8!pdl1*10d10!!>=9kh5 vs 531").prose
+    assert "The table is left out" in prose and "lies between" in prose
+
+
+def test_arithmetic_on_a_remainder_is_bounded(run):
+    queries = "7-2*((10d10!!>=9kh5)%6) vs 4", "(10d10!!>=9kh5)%6 vs 2"
+    doubled, plain = (run("odds", query, "--json").json["outcomes"] for query in queries)
+    assert doubled["success"] == plain["failure"] and Fraction(doubled["unresolved"]) > 0

@@ -1,8 +1,11 @@
 """A group of like dice. Its modifiers apply in a fixed order: explode, reroll, keep, count."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from math import comb
 
 from exactdice.algebra import work
@@ -41,6 +44,16 @@ class Count:
         if self.success.holds(value):
             return 1
         return -1 if self.failure and self.failure.holds(value) else 0
+
+    def merged(self, values: Weights) -> Mapping[int, Fraction]:
+        """Neighbours that count the same sort the same too, so each run becomes one value."""
+        tests = [test.value for test in (self.success, self.failure) if test]
+        near = sorted({value + step for value in tests for step in (-1, 0, 1)})
+        starts = [next(run) for _, run in groupby(near, self.score)]
+        merged = defaultdict[int, Fraction](Fraction)
+        for value, weight in values.items():
+            merged[starts[max(bisect_right(starts, value) - 1, 0)]] += weight
+        return merged
 
     def alike_beyond(self, die: Distribution) -> Distribution:
         """A finite die that counts and sorts the same: all values past the tests are alike."""
@@ -117,7 +130,8 @@ class Dice:
         stopping = weights_of(die) - exploding
 
         def values(faces: Weights, *, added: bool) -> Mapping[int, Fraction]:
-            return dict(self._rerolled(faces.times(1, -(added and explode.penetrate))).items())
+            shown = self._rerolled(faces.times(1, -(added and explode.penetrate)))
+            return self.count.merged(shown) if self.count else dict(shown.items())
 
         first_stop, first_go = values(stopping, added=False), values(exploding, added=False)
         stop, go = values(stopping, added=True), values(exploding, added=True)
@@ -139,13 +153,14 @@ class Dice:
         )
 
     def _marked(self, chain: Chain) -> Weights | None:
-        """The fast path, unless the pool is huge or a die can score less than 0."""
+        """The fast path, unless the pool is huge or an exploding die can score less than 0."""
         scores = [self._score(value) for value in {value for faces in chain for value in faces}]
         top, bottom = self._ends()
         keeps = (self.keep_highest, self.keep_lowest) != (None, None)
-        if min(scores) < 0 or not 0 < top + bottom <= _MARKED_ENDS:
+        falls = any(self._score(value) < 0 for value in (*chain.first_go, *chain.go))
+        if falls or not 0 < top + bottom <= _MARKED_ENDS:
             return None
-        longest = self.number * max(scores) * (top + bottom if keeps else self.number)
+        longest = self.number * max(map(abs, scores)) * (top + bottom if keeps else self.number)
         if longest > _MARKED_LENGTH:
             return None
         highest = self.keep_lowest is None or self.keep_highest is not None

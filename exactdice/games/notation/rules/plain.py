@@ -21,6 +21,8 @@ def is_plain(roll: Expression) -> bool:
     match roll:
         case Operation("floor" | "ceil", (Operation("/", (operand, Number())),)):
             return is_plain(operand)
+        case Operation("%", (operand, Number(int(divisor)))) if divisor > 0:
+            return is_plain(operand)
         case Operation(name, operands) if name in _OPERATIONS or name == "negative":
             return all(map(is_plain, operands))
     return isinstance(roll, Number | Dice)
@@ -38,6 +40,8 @@ def distribution(roll: Expression) -> Distribution:
             return distribution(operand) // divisor
         case Operation("ceil", (Operation("/", (operand, Number(divisor))),)):
             return -(-distribution(operand) // divisor)
+        case Operation("%", (operand, Number(divisor))):
+            return distribution(operand) % divisor
         case Operation(name, operands):
             return reduce(_OPERATIONS[name], list(map(distribution, operands)))
     raise AssertionError(roll)
