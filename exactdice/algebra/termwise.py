@@ -6,18 +6,21 @@ Theory gives each tail's denominator. As many terms as its degree then fix the w
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
+from math import lcm
 
 from exactdice.algebra import recurrences, work
 from exactdice.algebra.expansion import multiplied_out, total_degree
 from exactdice.algebra.partial_fractions import inverse_of
-from exactdice.algebra.polynomials import Polynomial, multiply, trimmed
+from exactdice.algebra.polynomials import Polynomial, multiply, stride, trimmed
 from exactdice.algebra.series import Denominator, Series, common_denominator
 from exactdice.algebra.weights import Weights
 
 
 def highest(rolls: Sequence[Weights]) -> Weights:
     """The highest of independent results, each with a total weight of 1."""
-    upper = reduce(_of_higher, [roll.upper_denominator() for roll in rolls])
+    uppers = [roll.upper_denominator() for roll in rolls]
+    work.expect(work.slots(lcm(*(max(map(stride, upper), default=1) for upper in uppers))))
+    upper = reduce(_of_higher, uppers)
     order = total_degree(upper.items())
     size = sum(factor[0].bit_length() * power for factor, power in upper.items())
     work.expect(work.products(order * min(order, 2 ** len(upper)) // 3, size, size))

@@ -19,6 +19,7 @@ from exactdice.games.notation.rules.conditions import Condition
 
 _MARKED_ENDS, _MARKED_LENGTH, _MARKED_PAIRS = 40, 100_000, 30
 """Past so many dice at the ends, such long sums or so many paired steps, dealing is faster."""
+_TABLE_LENGTH = 3200
 
 
 @dataclass(frozen=True)
@@ -163,9 +164,17 @@ class Dice:
         longest = self.number * max(map(abs, scores)) * (top + bottom if keeps else self.number)
         if longest > _MARKED_LENGTH:
             return None
+        if longest <= _TABLE_LENGTH:
+            return self._marked_sum(chain)
+        # A pool that is larger than any table's is answered at once or seldom, so it stops sooner.
+        with work.Share(work.left() * 3 // 5):
+            return self._marked_sum(chain)
+
+    def _marked_sum(self, chain: Chain) -> Weights | None:
+        top, bottom = self._ends()
         highest = self.keep_lowest is None or self.keep_highest is not None
         pool = MarkedPool(chain, self.number, self._score, top + bottom, highest=highest)
-        if not keeps:
+        if (self.keep_highest, self.keep_lowest) == (None, None):
             return pool.drop(top, bottom)
         sizes = [self.number + top + bottom, *range(self.number, self._size_with_ends_apart())]
         kept = [self.kept_ranks(size) for size in sizes]
