@@ -46,7 +46,7 @@ def _rows(
     number = 0
     for row in _row_elements(sheet):
         last, number = number, int(row.get("r") or number + 1)
-        yield from [[]] * (limits.at_most(number, MAX_ROW, "A row's number") - last - 1)
+        yield from [[]] * limits.at_most(number - last - 1, MAX_ROW, "A run of empty rows")
         cells: list[str] = []
         column = 0
         for cell in row:
