@@ -36,7 +36,7 @@ class Record(NamedTuple):
 
 
 class MixedKindsError(ExactDiceError):
-    """Passing over such results, such as every "botch" among nets, would bias the test."""
+    """Passing over such results, such as every named outcome among numbers, would bias the test."""
 
 
 class NotTestableError(ExactDiceError):
