@@ -128,7 +128,7 @@ def _cleared(row: Mapping[int, Weights]) -> tuple[dict[int, Terms], int]:
 def _packed(rows: Sequence[Mapping[int, Terms]]) -> tuple[list[dict[int, int]], int]:
     """With so many bits to a term that no determinant of them can overflow it."""
     sizes = (sum(abs(a) for terms in row.values() for a in terms.values()) for row in rows)
-    width = prod(sizes).bit_length() // 8 * 8 + 16
+    width = packed.width_for(prod(sizes)) + 8
     degree = sum(max(power for terms in row.values() for power in terms) for row in rows)
     work.expect(work.products(1, width * degree, width * degree // 8))
 

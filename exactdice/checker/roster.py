@@ -47,15 +47,16 @@ class Roster:
         word = r"(?:,? \(?(?=diff|vs)|[ ]|(?=[-+]))(?!rolled\b)[-+]?\w+"
         return re.compile(rf"\b(?:{firsts}) [-+]?[0-9]+\b(?:{word})*", re.IGNORECASE)
 
-    def has_words(self, text: str) -> bool:
-        """Whether it may hold a query in a game's own words. Most logs need no game loaded."""
-        return bool(_WORD_AND_NUMBER.search(text) and self._worded.search(text))
+    def words_in(self, text: str) -> re.Match[str] | None:
+        """What may be a query in a game's own words. Most logs need no game loaded."""
+        return self._worded.search(text) if _WORD_AND_NUMBER.search(text) else None
 
     def query_in(self, text: str) -> tuple[str, str] | None:
         """The first such query, and what follows it."""
-        found = self._worded.search(text) if self.has_words(text) else None
-        query = re.sub("[,(]", "", found[0]) if found else ""
-        if not found or self._is_a_label(query.lower()) or not self.is_query(query):
+        if not (found := self.words_in(text)):
+            return None
+        query = re.sub("[,(]", "", found[0])
+        if self._is_a_label(query.lower()) or not self.is_query(query):
             return None
         return query, text[found.end() :]
 

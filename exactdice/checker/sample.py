@@ -15,6 +15,7 @@ from exactdice.language.question import Question
 _PLACED = 200
 _EXAMPLES = 30
 _ONE_ODD_PRINT_IN = 10
+_ROLLS_A_SQUARED_GAP = 10
 
 
 class Roller(NamedTuple):
@@ -114,7 +115,7 @@ class Sample:
         many others do not fit, those contradict nothing either.
         """
         # A few that are missing are lost in the spread of the rest.
-        if _ONE_ODD_PRINT_IN * (self.rolls - self.counts.total()) ** 2 > self.rolls:
+        if _ROLLS_A_SQUARED_GAP * (self.rolls - self.counts.total()) ** 2 > self.rolls:
             self.counts.clear()
         unfit = self._assumed - self._assumed_and_followed
         if self._assumed_and_followed:

@@ -204,9 +204,9 @@ class MarkedPool:
         for near, far in product(near_cuts, far_cuts):
             term = near.sign * far.sign
             for band, dice in bands:
+                start = near.dice if band == first else 0
                 stop = stop_in_band(dice, far.dice) if band == second else dice
-                ranks = range(near.dice if band == first else 0, stop)
-                term = packed.multiply(term, self._kept_in_band(band, dice, ranks.start, stop))
+                term = packed.multiply(term, self._kept_in_band(band, dice, start, stop))
             total += term << self._width * (self._offset + near.score + far.score)
         return total
 

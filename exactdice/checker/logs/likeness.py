@@ -19,7 +19,7 @@ _LISTS_REMEMBERED = 1 << 15
 
 def made_alike(block: str, roster: Roster) -> str:
     """Without the time or name before each roll, and with its dice sorted."""
-    if not (BARE.match(block) or roster.has_words(block)):
+    if not (BARE.match(block) or roster.words_in(block)):
         if not _ANY_DICE.search(block):
             return _STAMP_OF_TOTAL.sub("0", block)
         block = _STAMP.sub("\n", f"\n{block}")[1:]

@@ -46,10 +46,12 @@ class Count:
             return 1
         return -1 if self.failure and self.failure.holds(value) else 0
 
+    def _tested(self) -> list[int]:
+        return [test.value for test in (self.success, self.failure) if test]
+
     def merged(self, values: Weights) -> Mapping[int, Fraction]:
         """Neighbours that count the same sort the same too, so each run becomes one value."""
-        tests = [test.value for test in (self.success, self.failure) if test]
-        near = sorted({value + step for value in tests for step in (-1, 0, 1)})
+        near = sorted({value + step for value in self._tested() for step in (-1, 0, 1)})
         starts = [next(run) for _, run in groupby(near, self.score)]
         merged = defaultdict[int, Fraction](Fraction)
         for value, weight in values.items():
@@ -58,7 +60,7 @@ class Count:
 
     def alike_beyond(self, die: Distribution) -> Distribution:
         """A finite die that counts and sorts the same: all values past the tests are alike."""
-        values = [test.value for test in (self.success, self.failure) if test]
+        values = self._tested()
         return die.clamp(min(values) - 1, max(values) + 1)
 
 
@@ -157,11 +159,11 @@ class Dice:
         """The fast path, unless the pool is huge or an exploding die can score less than 0."""
         scores = [self._score(value) for value in {value for faces in chain for value in faces}]
         top, bottom = self._ends()
-        keeps = (self.keep_highest, self.keep_lowest) != (None, None)
         falls = any(self._score(value) < 0 for value in (*chain.first_go, *chain.go))
         if falls or not 0 < top + bottom <= _MARKED_ENDS:
             return None
-        longest = self.number * max(map(abs, scores)) * (top + bottom if keeps else self.number)
+        counted = top + bottom if self._keeps() else self.number
+        longest = self.number * max(map(abs, scores)) * counted
         if longest > _MARKED_LENGTH:
             return None
         if longest <= _TABLE_LENGTH:
@@ -174,7 +176,7 @@ class Dice:
         top, bottom = self._ends()
         highest = self.keep_lowest is None or self.keep_highest is not None
         pool = MarkedPool(chain, self.number, self._score, top + bottom, highest=highest)
-        if (self.keep_highest, self.keep_lowest) == (None, None):
+        if not self._keeps():
             return pool.drop(top, bottom)
         sizes = [self.number + top + bottom, *range(self.number, self._size_with_ends_apart())]
         kept = [self.kept_ranks(size) for size in sizes]
@@ -192,9 +194,11 @@ class Dice:
         top = self.drop_highest if self.keep_highest is None else self.keep_highest
         return top, self.drop_lowest if self.keep_lowest is None else self.keep_lowest
 
+    def _keeps(self) -> bool:
+        return (self.keep_highest, self.keep_lowest) != (None, None)
+
     def selects(self) -> bool:
-        keeps = (self.keep_highest, self.keep_lowest)
-        return keeps != (None, None) or bool(self.drop_highest or self.drop_lowest)
+        return self._keeps() or bool(self.drop_highest or self.drop_lowest)
 
     def _selected(self, pool: GrowingPool) -> Weights:
         """Keep and drop, where the size of the pool is known only to be `number` or more.
