@@ -9,15 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from exactdice.checker.logs import (
-    discord,
-    foundry,
-    json_logs,
-    line_logs,
-    python_logs,
-    roll20,
-    spreadsheet,
-)
+from exactdice.checker.logs import discord, foundry, json_logs, line_logs, python_logs
 from exactdice.checker.logs.source import Source, opened, text_blocks
 from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError
@@ -37,6 +29,8 @@ def read_log(log: Source, tally: Tally) -> None:
         return
     with opened(log) as stream:
         if stream.peek().startswith(_ZIP):
+            from exactdice.checker.logs import spreadsheet
+
             spreadsheet.read(stream, tally)
             return
         with text_blocks(stream) as blocks:
@@ -54,6 +48,8 @@ def _read_text(start: str, rest: Iterator[str], tally: Tally, in_memory: bool) -
     if not start.strip() and not tally.roster.asked:
         raise ExactDiceError("The log is empty.")
     if _HTML_START.match(start):
+        from exactdice.checker.logs import roll20
+
         roll20.read(blocks, tally)
     elif is_json and foundry.is_database(start):
         foundry.read_database(start, blocks, tally, in_memory=in_memory)

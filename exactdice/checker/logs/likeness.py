@@ -17,15 +17,18 @@ _PLAIN_LIST = re.compile(r"(\[[0-9]++(?:, [0-9]++)++\])")
 _LISTS_REMEMBERED = 1 << 15
 
 
-def made_alike(block: str, roster: Roster) -> str:
-    """Without the time or name before each roll, and with its dice sorted."""
+def made_alike(block: str, roster: Roster) -> list[str]:
+    """Its lines, without the time or name before each roll, and with their dice sorted."""
     if not (BARE.match(block) or roster.words_in(block)):
         if not _ANY_DICE.search(block):
-            return _STAMP_OF_TOTAL.sub("0", block)
+            return _STAMP_OF_TOTAL.sub("0", block).split("\n")
         block = _STAMP.sub("\n", f"\n{block}")[1:]
-    parts = _PLAIN_LIST.split(block)
+    lines = block.split("\n")
+    different = set(lines)
+    parts = _PLAIN_LIST.split("\n".join(different))
     parts[1::2] = map(_sorted, parts[1::2])
-    return "".join(parts)
+    alike = dict(zip(different, "".join(parts).split("\n"), strict=True))
+    return list(map(alike.__getitem__, lines))
 
 
 @lru_cache(_LISTS_REMEMBERED)

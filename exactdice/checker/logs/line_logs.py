@@ -61,16 +61,20 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         raise columns.lacking(tally, None if is_named else tally.column, only)
     if layout.form == shape.HISTOGRAM:
         _read_histogram(source.lines_of(blocks), tally, place_of)
+        return
+    if layout.form == shape.PLAIN:
+        batches = (block.split("\n") for block in blocks)
     else:
-        if layout.form != shape.PLAIN:
-            blocks = _joined(made_alike(block, tally.roster) for block in blocks)
-        _read_lines(blocks, _reader(layout.form, lines[layout.first :], tally), tally, place_of)
+        batches = (made_alike(block, tally.roster) for block in _joined(blocks))
+    _read_lines(batches, _reader(layout.form, lines[layout.first :], tally), tally, place_of)
 
 
 def _without_footers(block: str, tally: Tally) -> str:
-    if "```" in block:
+    # One character is found many times faster than a word is.
+    if "`" in block:
         block = _FENCE.sub("", block)
-    if ("dtype: " in block or " rows x " in block) and _PANDAS_FOOTER.search(block):
+    has_sign = ("y" in block and "dtype: " in block) or ("x" in block and " rows x " in block)
+    if has_sign and _PANDAS_FOOTER.search(block):
         tally.note("Passed over the footer that pandas prints.")
         return _PANDAS_FOOTER.sub("", block)
     return block
@@ -103,12 +107,11 @@ def _read_histogram(lines: Iterator[str], tally: Tally, place_of: PlaceOf) -> No
 
 
 def _read_lines(
-    blocks: Iterable[str], read: Callable[[str], list[Record]], tally: Tally, place_of: PlaceOf
+    batches: Iterable[list[str]], read: Callable[[str], list[Record]], tally: Tally, place: PlaceOf
 ) -> None:
     first = 0
-    for block in blocks:
-        lines = block.split("\n")
-        tally.add(lines, read, partial(_further, place_of, first))
+    for lines in batches:
+        tally.add(lines, read, partial(_further, place, first))
         first += len(lines) - 1
 
 
