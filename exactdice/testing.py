@@ -24,6 +24,7 @@ def assert_matches(
     alpha: float = ALPHA,
     floor: int | None = None,
     order: bool = False,
+    counts: bool = False,
     with_: Files = (),
     dialect: str | None = None,
 ) -> None:
@@ -39,19 +40,18 @@ def assert_matches(
         simulator = _rolled(
             simulator, require_whole(unwrapped(rolls), "The number of rolls", 1), unwrapped(seed)
         )
-    found = check(
-        simulator, query, vs=vs, floor=floor, alpha=alpha, order=order, with_=with_, dialect=dialect
-    )
+    reading: dict[str, Any] = {"vs": vs, "floor": floor, "with_": with_, "dialect": dialect}
+    found = check(simulator, query, alpha=alpha, order=order, counts=counts, **reading)
     if found.verdict != "consistent":
         raise AssertionError(found.text())
 
 
 def _rolled(function: Callable[..., Any], rolls: int, seed: int) -> list[str]:
-    source, state = random.Random(seed), random.getstate()
-    roll = caller(function, source)
-    # Seeding the module itself also reaches names bound by "from random import randint".
-    random.seed(seed + 1)
+    state = random.getstate()
     try:
+        roll, _ = caller(function, random.Random(seed))
+        # Seeding the module itself also reaches names bound by "from random import randint".
+        random.seed(seed + 1)
         return [as_cell(roll()) for _ in range(rolls)]
     finally:
         random.setstate(state)

@@ -9,6 +9,7 @@ from typing import Any
 from exactdice import progress
 from exactdice.checker.logs import read_log
 from exactdice.checker.logs.source import Source
+from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.record import Record
 from exactdice.checker.report import Check
 from exactdice.checker.roster import COLUMN, OneQuery, Roster, Template
@@ -71,9 +72,18 @@ def _read(log: Any, tally: Tally) -> None:
         raise ExactDiceError("A log is a file, a sequence of results or a mapping of counts.")
     elif not tally.roster.asked:
         raise ExactDiceError("Results that come from Python need a query, with no @ in it.")
-    elif hasattr(log, "keys") and (isinstance(log, Mapping) or getattr(log, "name", "") == "count"):
+    elif isinstance(log, Mapping) or (hasattr(log, "keys") and _is_series_of_counts(log, tally)):
         for result, count in dict(log).items():
             tally.add_counted(Record(as_cell(result)), as_cell(count), "In the counts")
     else:
         cells = enumerate(map(as_cell, log), 1)
         tally.add_all(cells, lambda cell: [Record(cell)], "Result {}".format)
+
+
+def _is_series_of_counts(series: Any, tally: Tally) -> bool:
+    """pandas names what `value_counts` gives "count", but a column of results may be named so."""
+    if tally.are_counts or getattr(series, "name", None) != "count":
+        return tally.are_counts
+    keys = [tally.result(as_cell(key)) for key in dict(series)]
+    rows = [key for key in keys if isinstance(key, int)]
+    return len(rows) < LONG_RUN or rows != sorted(rows) or rows[-1] in tally.roster.likely

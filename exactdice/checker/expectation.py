@@ -49,6 +49,10 @@ def required_result(cell: str, odds: Odds, earlier: Iterable[Result]) -> Result:
         if cell.strip() in names:
             return cell.strip()
         raise ExactDiceError(f"{quoted(cell)} is not an outcome ({listed(names, 'or')}).")
+    if result is None and cleaned(cell) in YES_OR_NO:
+        raise MixedKindsError(
+            f'{quoted(cell)} says whether a roll succeeded, and the query has no target: add "vs".'
+        )
     if result is None:
         others = f" or an outcome ({listed(names, 'or')})" if names else ""
         what = f"{quoted(cell)} is not" if cell.strip() else "the result is blank, and should be"

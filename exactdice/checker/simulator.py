@@ -3,6 +3,7 @@
 import inspect
 import random
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from numbers import Integral, Real
 from typing import Any
@@ -19,17 +20,22 @@ def caller(
     source: random.Random,
     arguments: Sequence[Any] = (),
     keywords: Mapping[str, Any] = {},
-) -> Callable[[], Any]:
-    """Besides any arguments that are given, the function takes the source or nothing."""
+) -> tuple[Callable[[], Any], str]:
+    """Besides any arguments that are given, the function takes the source or nothing.
+
+    The name is that of an optional argument in whose place the source goes, if there is one.
+    """
     if inspect.iscoroutinefunction(function):
         raise ExactDiceError("The function is async. Wrap it in one that calls asyncio.run on it.")
     try:
         signature = inspect.signature(function)
     except ValueError:
-        return partial(function, *arguments, **keywords)
+        return partial(function, *arguments, **keywords), ""
     named = [
         p for p in signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
+    if named and named[0].name == "self":
+        raise ExactDiceError("The function is a method. Name it on an object, as in die.roll.")
     if arguments and named and _wants_source(named[0]):
         arguments = (source, *arguments)
     try:
@@ -44,18 +50,36 @@ def caller(
             f"The function needs {', '.join(p.name for p in required)}, but can be given only a "
             "random source. Give it the rest, as in 'bot.py:pool(4, 6)'."
         )
-    optional = [p for p in left if _wants_source(p) or (len(named) == 1 and p.default is None)]
-    if not (required or optional):
-        return call
-    parameter = (required or optional)[0]
+    if required:
+        return _given(call, required[0], source), ""
+    for parameter in left:
+        is_lone = len(named) == 1 and parameter.default is None
+        if _wants_source(parameter) or (is_lone and _draws_from(call, parameter)):
+            return _given(call, parameter, source), parameter.name
+    return call, ""
+
+
+def _given(call: Simulator, parameter: inspect.Parameter, source: random.Random) -> Simulator:
     if parameter.kind is parameter.POSITIONAL_ONLY:
         return partial(call, source)
     return partial(call, **{parameter.name: source})
 
 
 def _wants_source(parameter: inspect.Parameter) -> bool:
-    is_source = parameter.default is random or isinstance(parameter.default, random.Random)
-    return is_source or parameter.name in _SOURCE_NAMES
+    """A default of another kind, such as NumPy's generator, rolls by rules of its own."""
+    default = parameter.default
+    if default is None or default is parameter.empty:
+        return parameter.name in _SOURCE_NAMES
+    return default is random or type(default) in (random.Random, random.SystemRandom)
+
+
+def _draws_from(call: Simulator, parameter: inspect.Parameter) -> bool:
+    """An argument that defaults to None may as well be `advantage`, and only a trial tells."""
+    trial = random.Random(0)
+    before = trial.getstate()
+    with suppress(Exception):
+        _given(call, parameter, trial)()
+    return trial.getstate() != before
 
 
 def unwrapped(value: Any) -> Any:

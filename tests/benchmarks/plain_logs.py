@@ -58,7 +58,8 @@ def best(trees, log, shape, rolls):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE, "exactdice"], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder)
         trees, log, rows = (ROOT, folder), os.path.join(folder, "log"), []
         for shape in sys.argv[1:] or SHAPES:
             short, long = (best(trees, log, shape, rolls) for rolls in (SHORT, LONG))

@@ -5,6 +5,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 from random import randint
+from random import random as unit
 
 import numpy
 import pytest
@@ -25,6 +26,7 @@ def roll(rng):
                 break
     return net
 """
+NUMPY = numpy.random.RandomState(1)
 RARELY = """
 import {module}
 def roll(r):
@@ -55,6 +57,25 @@ def verify(run, source, query, *flags):
         (ARETE.format(dice=3, cap=1), "pool 3 vs 6"),
         ("def roll(r): return r.randint(1, 10) >= 6", "pool 1 vs 6"),
         ("import random\nrandom.seed(1)\ndef roll(r=None): return r.randint(1, 6)", "1d6"),
+        (
+            "from random import *\ndef roll(advantage=None):\n"
+            "    return max(randint(1, 4) for _ in range(2 if advantage else 1))",
+            "1d4",
+        ),
+        ("from random import *\ndef roll(bonus=None): return randint(1, 4) + (bonus or 0)", "1d4"),
+        ("import numpy\ndef roll(r): return r.choices([1, 2], numpy.array([2, 1]))[0]", "d{1,1,2}"),
+        (
+            "import numpy, random\nDICE = 2\n"
+            "def roll(): return numpy.sum([random.randint(1, 4) for _ in range(DICE)])",
+            "2d4",
+        ),
+        (
+            "import enum, logging, threading\nlog, lock = logging.getLogger(), threading.Lock()\n"
+            "class Die(enum.Enum):\n    D4 = 4\nTABLE = {'d4': (Die.D4, lambda n: n)}\n"
+            "def roll(r):\n    log.debug('rolling')\n    die, same = TABLE['d4']\n"
+            "    with lock: return same(r.randint(1, die.value))",
+            "1d4",
+        ),
     ],
 )
 def test_proved(run, source, query):
@@ -66,6 +87,22 @@ def test_a_function_is_verified_without_a_file():
     assert exactdice.verify(lambda rng: rng.randint(1, 6), "1d6").verdict == "proved"
     assert exactdice.verify(lambda: random.randint(0, 5), "1d6").verdict == "mismatch"
     assert exactdice.verify(lambda: randint(1, 6), "1d6").verdict == "proved"
+    assert exactdice.verify(lambda: round(unit() * 5) + 1, "1d6").verdict == "mismatch"
+    assert exactdice.verify(lambda: int(unit() * 6) + 1, "1d6").verdict == "consistent"
+    assert unit.__self__ is randint.__self__
+
+
+def test_a_default_source_is_replaced_only_by_its_like(run):
+    assert 'given as "rng"' in verify(run, "def roll(rng=None): return rng.randint(1, 6)", "d6").out
+    assert_matches(lambda rng=NUMPY: rng.randint(1, 7), "1d6")
+    with pytest.raises(AssertionError, match="too few of 6"):
+        assert_matches(lambda rng=NUMPY: rng.randint(1, 6), "1d6")
+
+
+def test_the_rounding_of_a_float_is_no_fault(run):
+    source = "def roll(r): return r.random() < 1 - 19 * 0.05"
+    assert verify(run, source, "1d20 vs 20", "--json").json["verdict"] == "consistent"
+    assert verify(run, source.replace("0.05", "0.050001"), "1d20 vs 20").status == 1
 
 
 @pytest.mark.parametrize(
@@ -90,6 +127,45 @@ def test_a_function_is_verified_without_a_file():
             "import random\nBONUS = int(random.random() < 1e-9)\n"
             "def roll(): return random.randint(1, 6) + BONUS",
             "as it loads",
+        ),
+        (
+            "import random\nBONUS = int(random.Random().random() < 1e-9)\n"
+            "def roll(): return random.randint(1, 6) + BONUS",
+            "as it loads",
+        ),
+        (
+            "dry = 0\ndef roll(r):\n    global dry\n"
+            "    face = 6 if dry >= 20 else r.randint(1, 6)\n"
+            "    dry = 0 if face == 6 else dry + 1\n    return face",
+            '"dry"',
+        ),
+        (
+            "LUCK = {'ones': 0}\ndef roll(r):\n    face = r.randint(1, 6)\n"
+            "    LUCK['ones'] = LUCK['ones'] + 1 if face == 1 else 0\n"
+            "    return 2 if LUCK['ones'] > 20 else face",
+            '"LUCK"',
+        ),
+        (
+            "SEEN = []\nclass Die:\n    @property\n    def sides(self):\n"
+            "        SEEN.append(1)\n        return 6 + (len(SEEN) > 10**6)\n"
+            "def roll(r): return r.randint(1, Die().sides)",
+            '"SEEN"',
+        ),
+        (
+            "import functools\n@functools.cache\ndef seen(): return []\n"
+            "def roll(r):\n    seen().append(1)\n    return r.randint(1, 6 + len(seen()) // 9999)",
+            '"seen"',
+        ),
+        (
+            "import sqlite3\ndb = sqlite3.connect(':memory:')\n"
+            "def roll(r): return r.randint(1, 6 + db.total_changes)",
+            '"db"',
+        ),
+        (
+            "open('late_helper.py', 'w').write('SEEN = []')\n"
+            "def roll(r):\n    from late_helper import SEEN\n    SEEN.append(1)\n"
+            "    return r.randint(1, 6 + len(SEEN) // 9999)",
+            '"late_helper"',
         ),
     ],
 )
@@ -230,6 +306,8 @@ def test_a_roller_that_we_did_not_write(run, notation, query, verdict):
         ),
         ("def roll(r): r.seed(1); return r.randint(1, 6)", "seeds"),
         ("def roll(dice): return sum(range(dice))", "fills the argument in"),
+        ("def roll(r): return r.randint(1, 6) > 4", 'add "vs"'),
+        ("class Die:\n    def roll(self): return 1\nroll = Die.roll", "is a method"),
         ("async def roll(r): return 1", "async"),
         ("def roll(dice, sides): return 1", "dice, sides"),
         ("def rol(r): return 1", 'Did you mean "rol"'),
@@ -297,6 +375,28 @@ def test_assert_matches_takes_numpy_values():
     assert_matches(faces >= 5, "1d6", vs=numpy.int64(5))
     assert_matches(dict(zip(*numpy.unique(faces, return_counts=True), strict=True)), "1d6")
     assert_matches(lambda r: numpy.bool_(r.random() < 0.5), "1d2 vs 2", rolls=numpy.int32(500))
+
+
+class Series:
+    """As much of pandas' as is used: its items are values, and its keys are an index."""
+
+    def __init__(self, pairs, name):
+        self.pairs, self.name = dict(pairs), name
+        self.keys = self.pairs.keys
+
+    def __getitem__(self, key):
+        return self.pairs[key]
+
+    def __iter__(self):
+        return iter(self.pairs.values())
+
+
+def test_a_series_holds_results_or_their_counts():
+    counts = {3: 51, 1: 49, 2: 50}
+    assert_matches(Series(counts, "count"), "1d3")
+    assert_matches(Series(counts, None), "1d3", counts=True)
+    assert_matches([49, 50, 51], "1d3", counts=True)
+    assert_matches(Series({2 * row: row % 3 + 1 for row in range(150)}, "count"), "1d3")
 
 
 def test_assert_matches_does_not_pass_too_few_or_unreadable_results():

@@ -21,8 +21,8 @@ Rarity = int | Fraction
 
 
 class Search:
-    def __init__(self, roll: Callable[[], Any], draws: Draws) -> None:
-        self._roll, self._draws = roll, draws
+    def __init__(self, roll: Callable[[], Any], draws: Draws, watch: Callable[[int], None]) -> None:
+        self._roll, self._draws, self._watch = roll, draws, watch
         self._rarities: defaultdict[str, Counter[Rarity]] = defaultdict(Counter)
         self._scripts: dict[str, Sequence[int]] = {}
         self._order = count()
@@ -73,6 +73,7 @@ class Search:
         if result not in self.witnesses:
             self.witnesses[result], self._scripts[result] = self._draws.drawn(), picks
         self.paths += 1
+        self._watch(self.paths)
 
     def _wait(
         self, rarity: Rarity, picks: Sequence[int], depth: int, untried: Iterator[int]

@@ -8,7 +8,7 @@ from typing import Any
 
 from exactdice.checker.expectation import Result
 from exactdice.checker.verify.paths import shown
-from exactdice.figures import counted, percent, readable
+from exactdice.figures import counted, percent, quoted, readable
 from exactdice.language.question import Question
 from exactdice.render.page import Table, page
 from exactdice.render.report import Report
@@ -30,13 +30,16 @@ class Verification(Report):
     """Why even a search of every path is no proof."""
     leeway: Fraction
     """How far off the exact chances may be."""
+    replaced: str
+    """The optional argument in whose place the source was given."""
 
     def too_likely(self) -> list[Result]:
         """Paths only add, so a result that has passed its exact chance is wrong for certain."""
         return [r for r, chance in self.found.items() if chance > self.exact[r] + self.leeway]
 
     def too_rare(self) -> list[Result]:
-        return [r for r, p in self.exact.items() if self.found.get(r, 0) + self.unexplored < p]
+        unseen = self.unexplored + self.leeway
+        return [r for r, p in self.exact.items() if self.found.get(r, 0) + unseen < p]
 
     def text(self) -> str:
         marks = dict.fromkeys(self.too_rare(), "< too rare")
@@ -50,11 +53,13 @@ class Verification(Report):
             for r in sorted(worst[:_ROWS])
         ]
         first = "result" if len(worst) <= _ROWS else "some results"
+        given = f"The random source was given as {quoted(self.replaced)}, in place of its default."
         return page(
             [
                 f"{counted(self.paths, 'path')} followed, against {self.question}",
                 Table((first, "exact", "found", ""), rows),
                 list(_verdict(self)),
+                given if self.replaced else "",
             ]
         )
 

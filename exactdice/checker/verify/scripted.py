@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import Any
 
+from exactdice.checker.simulator import unwrapped
 from exactdice.checker.verify.draws import Draws, Weighted
 from exactdice.checker.verify.uniform import Uniform, meant
 
@@ -87,7 +88,7 @@ class Scripted(Random):
         super().choices(population, weights, cum_weights=cum_weights, k=0)  # for its errors
         if weights is None and cum_weights is None:
             return [self.choice(population) for _ in range(k)]
-        given = list(cum_weights if weights is None else weights)
+        given = list(map(unwrapped, cum_weights if weights is None else weights))
         if any(isinstance(w, float) and not w.is_integer() for w in given) and len(set(given)) > 1:
             self._draws.uses_floats = True
         exact = [Fraction(meant(weight)) for weight in given]

@@ -2,17 +2,23 @@
 
 import os
 import random
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from functools import partial
+from itertools import takewhile
+from types import BuiltinMethodType, MethodType
 from unittest.mock import patch
 
 from exactdice import progress
 from exactdice.checker.simulator import caller
 from exactdice.checker.verify.draws import Draws, Refused
-from exactdice.checker.verify.memory import Reach
+from exactdice.checker.verify.memory import Memory
 from exactdice.checker.verify.paths import Search, shown
+from exactdice.checker.verify.reach import is_own, outside_source, reached
 from exactdice.checker.verify.scripted import Scripted
 from exactdice.checker.verify.target import Target
 from exactdice.errors import ExactDiceError
@@ -42,26 +48,30 @@ class Run(threading.Thread):
         self.failure: BaseException | None = None
         self.doubt = ""
         """Why even a search of every path is no proof."""
+        self.replaced = ""
+        """The optional argument in whose place the source was given."""
 
     def run(self) -> None:
         try:
             target = self._simulator
-            roll = caller(target.load(), self.source, target.arguments, target.keywords)
-            reach = Reach(roll)
+            function = target.load()
+            with_arguments = partial(function, *target.arguments, **target.keywords)
+            memory, has_rolled = Memory(with_arguments), self.source.rolled_while_loading
+            roll, self.replaced = caller(function, self.source, target.arguments, target.keywords)
             self.source.is_loading = False
-            self.search = Search(roll, self.draws)
+            self.search = Search(roll, self.draws, memory.watch)
             self.search.follow(self._enough(self.search))
             self.source.is_loading = True
-            self.doubt = self._doubt(reach)
+            self.doubt = self._doubt(with_arguments, memory, has_rolled)
         except BaseException as error:
             self.failure = error
 
-    def _doubt(self, reach: Reach) -> str:
-        if module := reach.outside_source():
+    def _doubt(self, function: object, memory: Memory, rolled_while_loading: bool) -> str:
+        if module := outside_source(reached(function)):
             return f"it also uses {module}, which may differ from one run to the next"
-        if name := reach.changed():
-            return f"it changes {quoted(name)} as it rolls, so one roll may affect a later one"
-        if self.source.rolled_while_loading and (name := reach.stored()):
+        if doubt := memory.doubt():
+            return doubt
+        if rolled_while_loading and (name := memory.stored()):
             return f"the file rolls dice as it loads, and {quoted(name)} may depend on them"
         if self.draws.uses_floats:
             return (
@@ -76,19 +86,25 @@ def _standing_in(run: Run) -> Iterator[None]:
 
     def guarded(real: Callable[..., object]) -> Callable[..., object]:
         def call(*arguments: object) -> object:
-            if not run.source.is_loading and threading.current_thread() is not waiting:
-                run.draws.refuse(_OWN_CHANCE)
+            if threading.current_thread() is not waiting:
+                if not run.source.is_loading:
+                    run.draws.refuse(_OWN_CHANCE)
+                run.source.rolled_while_loading |= not _is_loading_a_library()
             return real(*arguments)
 
         return call
 
     waiting = threading.current_thread()
-    # Names that were imported from the module earlier are bound to its shared generator.
     shared = random.randint.__self__  # type: ignore[attr-defined]
     with ExitStack() as stack:
-        functions = [(random, name) for name in random.__all__ if hasattr(run.source, name)]
-        for holder, name in [*functions, *((shared, name) for name in _BASIC_DRAWS)]:
-            stack.enter_context(patch.object(holder, name, getattr(run.source, name)))
+        # Any module may have imported the shared generator's methods by name already.
+        for module in list(sys.modules.values()):
+            for name, value in list(getattr(module, "__dict__", {}).items()):
+                if type(value) in (MethodType, BuiltinMethodType) and value.__self__ is shared:
+                    scripted = getattr(run.source, value.__name__)
+                    stack.enter_context(patch.object(module, name, scripted))
+        for name in _BASIC_DRAWS:
+            stack.enter_context(patch.object(shared, name, getattr(run.source, name)))
         sources = [(os, "urandom"), (random, "_urandom")]
         for holder, name in [*sources, (random.Random, "random"), (random.Random, "getrandbits")]:
             stack.enter_context(patch.object(holder, name, guarded(getattr(holder, name))))
@@ -97,10 +113,15 @@ def _standing_in(run: Run) -> Iterator[None]:
             yield
 
 
+def _is_loading_a_library() -> bool:
+    """NumPy seeds itself as it is imported, which says nothing of the author's dice."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(None))
+    return any("importlib" in file for file in takewhile(lambda file: not is_own(file), files))
+
+
 def supervised(
     target: Target, enough: Callable[[Search], Callable[[], bool]]
-) -> tuple[Search, str]:
-    """The search, and any reason why it cannot be a proof."""
+) -> tuple[Search, Run]:
     run = Run(target, enough)
     with _standing_in(run):
         run.start()
@@ -122,7 +143,7 @@ def supervised(
                 )
     if run.failure is not None or run.search is None:
         raise _explained(run, target)
-    return run.search, run.doubt
+    return run.search, run
 
 
 def _explained(run: Run, target: Target) -> ExactDiceError:

@@ -27,6 +27,9 @@ USUAL_PATHS, USUAL_SECONDS = 300_000, 6
 LONGEST_SECONDS = 60
 TOLERATED = Fraction(1, 100)
 
+_ROUNDING = Fraction(1, 10**12)
+"""What floats such as 1 - 19 * 0.05 may be out by, with no fault in the code."""
+
 
 def followed(
     simulator: str | Simulator, question: Question, paths: int | None, floor: int | None
@@ -35,7 +38,7 @@ def followed(
         require_whole(paths, "The number of paths", 1)
         limits.at_most(paths, limits.PATHS, "The number of paths")
     odds = solved(question)
-    search, doubt = supervised(target_of(simulator), partial(_enough, paths))
+    search, run = supervised(target_of(simulator), partial(_enough, paths))
     found: defaultdict[Result, Fraction] = defaultdict(Fraction)
     witnesses: dict[Result, Sequence[Any]] = {}
     for cell, chance in search.found().items():
@@ -45,7 +48,8 @@ def followed(
         found[result] += chance
         witnesses.setdefault(result, dice)
     # A chance that is known only between bounds can be out by that much, but not by more.
-    leeway = 2 * odds.unresolved
+    leeway = 2 * odds.unresolved + (_ROUNDING if run.draws.uses_floats else 0)
+    doubt = run.doubt
     odds = as_reported(odds, floor, found)
     exact = chances_of(found, odds)
     if not any(witnesses.values()) and list(exact.values()) != [1]:
@@ -69,9 +73,8 @@ def followed(
         verdict = "proved"
     else:
         verdict = "consistent" if unexplored <= TOLERATED else "inconclusive"
-    return Verification(
-        question, verdict, search.paths, unexplored, dict(found), exact, witnesses, doubt, leeway
-    )
+    evidence = (search.paths, unexplored, dict(found), exact, witnesses)
+    return Verification(question, verdict, *evidence, doubt, leeway, run.replaced)
 
 
 def _enough(paths: int | None, search: Search) -> Callable[[], bool]:
