@@ -1,5 +1,6 @@
 """Which mistakes would explain a log: a game's usual ones, or a wrong number in the roll."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from exactdice import limits
 from exactdice.algebra.work import Budget, Share
 from exactdice.checker import ranks, variations
-from exactdice.checker.expectation import chances_of
+from exactdice.checker.expectation import Result, chances_of
 from exactdice.checker.fit import fit, log_likelihood
 from exactdice.checker.sample import Sample
 from exactdice.dice.odds import Odds
@@ -42,8 +43,14 @@ class Explanation(NamedTuple):
     query: str | None
     p_value: float
     log_likelihood: float
+    mends_faults: bool
+    """Under it, the printed dice no longer contradict anything."""
+    samples: Sequence[Sample]
+    """Those that it changes."""
     roll: str = ""
     """Which of a mixed log's rolls it explains, if not all."""
+    is_shared: bool = False
+    """It explains other rolls of that form too."""
 
     @property
     def description(self) -> str:
@@ -78,6 +85,7 @@ def diagnose(samples: Sequence[Sample], words: Vocabulary, alpha: float) -> Diag
             if budget.left < limits.QUERY_WORK // 10:
                 complete = False
                 break
+    found = [known for known in found if known.mends_faults] or found
     best = max((known.log_likelihood for known in found), default=0)
     if samples[1:]:
         # Many small samples pass almost any test, and only the likelihood tells accounts apart.
@@ -140,10 +148,13 @@ class _Trial:
         p_values = [fit(sample.counts, faulty).p_value for sample, faulty in odds.items()]
         if p_values[1:]:
             p_values.append(ranks.evenness([(s.counts, faulty) for s, faulty in odds.items()]))
+        for die, faces in self._faces(questions).items():
+            p_values.append(fit(faces, _solved(die, self._words)).p_value)
         question = next(iter(questions.values()))
         likelihood -= log(next(iter(rolls.values())).rivals)
         p_value = min(min(p_values) * len(p_values), 1)
-        return Explanation(mistakes, str(question) if question else None, p_value, likelihood)
+        query = str(question) if question else None
+        return Explanation(mistakes, query, p_value, likelihood, mends_faults, list(rolls))
 
     def _question(self, faulty: Faulty) -> Question | None:
         with suppress(ExactDiceError):
@@ -156,7 +167,23 @@ class _Trial:
             question = questions.get(sample, sample.question)
             for reading in (*sample.faulty, *sample.sound):
                 working = question.worked(reading.dice) if question else None
-                if working is None or working.miscounted:
+                # Where neither count of dice fits, the roller may print them in a way of its own.
+                was_miscounted = reading.working and reading.working.miscounted
+                if working is None or (working.miscounted and was_miscounted):
                     yield None
                 else:
                     yield sample.fault_in(working, reading.result)
+
+    def _faces(self, questions: Mapping[Sample, Question | None]) -> dict[str, Counter[Result]]:
+        """The printed faces, by the die that the suspected rolls would have thrown for them."""
+        faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
+        for sample, question in questions.items():
+            # With a fault in it, only some of a sample's faces were counted.
+            if question and sample.sound and not (sample.faults or sample.unfollowed):
+                was, now = sample.sound[0].working, question.worked(sample.sound[0].dice)
+                if was and now and len(was.throws) == len(now.throws):
+                    pairs = zip(was.throws, now.throws, strict=True)
+                    dice = {(old, new) for (old, _), (new, _) in pairs}
+                    for old, new in dice if len(dice) == len(dict(dice)) else ():
+                        faces[new] += sample.faces[old]
+        return faces

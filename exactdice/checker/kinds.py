@@ -21,6 +21,9 @@ class Kind(NamedTuple):
     def rolls(self) -> int:
         return sum(sample.rolls for sample in self.samples)
 
+    def modifier_in(self, sample: Sample) -> int:
+        return 0 if sample.question is self.question else sample.question.without_modifier()[1]
+
     def faces(self) -> dict[str, Counter[Result]]:
         """Where only some rolls' dice can be followed, those are no fair sample of them."""
         faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)

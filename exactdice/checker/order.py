@@ -4,17 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import isqrt, sqrt
+from operator import itemgetter
 from typing import NamedTuple
 
 from exactdice.checker import significance
 from exactdice.checker.cells import LEAST_EXPECTED
+from exactdice.checker.kinds import Kind
 from exactdice.checker.ranks import Span, spans
-from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Rolled
 
 _MOST_BINS = 20
 
-Pairs = Mapping[tuple[Rolled, Rolled], int]
+Step = tuple[int, Span]
+"""A kind of roll, by its number, and where the result lies among that roll's."""
+Pairs = Mapping[tuple[Step, Step], int]
 
 
 class Dependence(NamedTuple):
@@ -22,50 +25,65 @@ class Dependence(NamedTuple):
     description: str
 
 
-def dependence(sequence: Sequence[Rolled], samples: Sequence[Sample]) -> Dependence | None:
-    """The strongest of three signs, with a p-value that allows for looking at three."""
-    span_of = {
-        (sample, result): span
-        for sample in samples
-        for result, span in spans(sample.counts, sample.reported()).items()
-    }
-    pairs = Counter(pairwise(filter(span_of.__contains__, sequence)))
-    if not pairs:
+def dependence(sequence: Sequence[Rolled], kinds: Sequence[Kind]) -> Dependence | None:
+    """The strongest of several signs, with a p-value that allows for looking at them all.
+
+    A roll is set beside the one just before, and beside the last of its own kind.
+    """
+    step_of: dict[Rolled, Step] = {}
+    for number, kind in enumerate(kinds):
+        span_of = spans(kind.counts, kind.odds)
+        for sample in kind.samples:
+            modifier = kind.modifier_in(sample)
+            for result in sample.counts:
+                bare = result - modifier if isinstance(result, int) else result
+                step_of[sample, result] = number, span_of[bare]
+    steps = list(filter(None, map(step_of.get, sequence)))
+    neighbours = alike = Counter(pairwise(steps))
+    if not neighbours:
         return None
-    signs = [sign(pairs, span_of) for sign in (_repeats, _trend, _pattern)]
+    if kinds[1:]:
+        by_kind = pairwise(sorted(steps, key=itemgetter(0)))
+        alike = Counter((a, b) for a, b in by_kind if a[0] == b[0])
+    signs = [_repeats(alike), _trend(neighbours), _pattern(neighbours)]
+    if kinds[1:] and alike:
+        signs += [_among_alike(_trend(alike)), _among_alike(_pattern(alike))]
     # Of several signs that are all beyond doubt, the first is the plainest.
     p_value, description = min(signs, key=lambda sign: max(sign.p_value, 1e-12))
     return Dependence(min(p_value * len(signs), 1.0), description)
 
 
-def _repeats(pairs: Pairs, span_of: Mapping[Rolled, Span]) -> Dependence:
-    alike = {(a, b): n for (a, b), n in pairs.items() if a[0] is b[0]}
-    chances = sum(alike.values())
-    seen = sum(n for (a, b), n in alike.items() if a == b)
-    expected = sum(n * span_of[a].width for (a, _), n in alike.items())
+def _among_alike(sign: Dependence) -> Dependence:
+    return sign._replace(description=f"among rolls of one kind, {sign.description}")
+
+
+def _repeats(pairs: Pairs) -> Dependence:
+    chances = sum(pairs.values())
+    seen = sum(n for (a, b), n in pairs.items() if a == b)
+    expected = sum(n * span.width for ((_, span), _), n in pairs.items())
     p_value = significance.binomial(seen, chances, expected / chances) if chances else 1.0
     return Dependence(
         p_value, f"a result comes twice running {seen:,} times, where {expected:,.0f} are expected"
     )
 
 
-def _trend(pairs: Pairs, span_of: Mapping[Rolled, Span]) -> Dependence:
-    lead = {rolled: span.lead for rolled, span in span_of.items()}
-    products = sum(n * lead[a] * lead[b] for (a, b), n in pairs.items())
-    spread = sqrt(sum(n * lead[a] ** 2 for (a, _), n in pairs.items()) / 12)
+def _trend(pairs: Pairs) -> Dependence:
+    products = sum(n * a.lead * b.lead for ((_, a), (_, b)), n in pairs.items())
+    spread = sqrt(sum(n * a.lead**2 for ((_, a), _), n in pairs.items()) / 12)
     return Dependence(
         significance.normal(products / spread) if spread else 1.0,
         f"a high roll tends to be followed by a {'high' if products > 0 else 'low'} one",
     )
 
 
-def _pattern(pairs: Pairs, span_of: Mapping[Rolled, Span]) -> Dependence:
+def _pattern(pairs: Pairs) -> Dependence:
     """After a roll from any one bin, the next should fall evenly into all of them."""
-    bins = min(_MOST_BINS, len(span_of), isqrt(sum(pairs.values()) // LEAST_EXPECTED))
-    shares = {rolled: span.shares(bins) for rolled, span in span_of.items()} if bins > 1 else {}
+    seen = {span for pair in pairs for _, span in pair}
+    bins = min(_MOST_BINS, len(seen), isqrt(sum(pairs.values()) // LEAST_EXPECTED))
+    shares = {span: span.shares(bins) for span in seen} if bins > 1 else {}
     rows: defaultdict[int, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
-    for (a, b), n in pairs.items() if shares else ():
-        row = rows[int((span_of[a].lead + 0.5) * bins)]
+    for ((_, a), (_, b)), n in pairs.items() if shares else ():
+        row = rows[int((a.lead + 0.5) * bins)]
         for index, share in shares[b]:
             row[index] += n * share
     full = [row for row in rows.values() if sum(row.values()) >= LEAST_EXPECTED * bins / 2]

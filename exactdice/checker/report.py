@@ -6,11 +6,12 @@ from itertools import islice
 
 from exactdice import limits
 from exactdice.checker import evidence, significance
+from exactdice.checker.blame import diagnosis_of
 from exactdice.checker.cells import Cell
 from exactdice.checker.evidence import Test
 from exactdice.checker.expectation import chances_of
 from exactdice.checker.fit import Fit
-from exactdice.checker.verdict import ENOUGH_ROLLS, Findings, diagnosis_of
+from exactdice.checker.verdict import ENOUGH_ROLLS, Findings
 from exactdice.figures import capitalized, counted, listed_up_to, rounded
 from exactdice.render.page import Block, Blocks, Table, bar, page
 from exactdice.render.report import Report
@@ -90,8 +91,7 @@ class Check(Report):
         if self.verdict == "consistent":
             return f"Consistent: no fault was found in {rolls} ({p_value})."
         if findings.contradictions or any(t.fit and t.fit.impossible for t in findings.failed):
-            hold = "holds" if findings.rolls == 1 else "hold"
-            return f"Mismatch: {rolls} {hold} what a correct roller can never give."
+            return f"Mismatch: this log of {rolls} holds what a correct roller can never give."
         return f"Mismatch: a correct roller is seldom as far off as these {rolls} ({p_value})."
 
     def _what_is_off(self) -> Iterator[str]:
@@ -140,7 +140,8 @@ class Check(Report):
         ]:
             yield "None of the usual mistakes fits this log, alone or in pairs."
         for number, found in enumerate(explanations[:_NAMED], 1):
-            mistake = f"in {found.roll}, {found.description}" if found.roll else found.description
+            rolls = f"{found.roll} and rolls like it" if found.is_shared else found.roll
+            mistake = f"in {rolls}, {found.description}" if rolls else found.description
             yield f"{number}. {capitalized(mistake)}."
             if found.query:
                 yield f"   It fits: {found.query}"

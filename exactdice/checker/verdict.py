@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exactdice.checker import evidence, meanings
-from exactdice.checker.diagnosis import SHOWN, Diagnosis, Explanation, diagnose
 from exactdice.checker.evidence import Test
 from exactdice.checker.kinds import Kind, kinds_of
 from exactdice.checker.order import Dependence, dependence
-from exactdice.checker.roster import Template
 from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Fault, Tally
 
 ALPHA = 0.001
 ENOUGH_ROLLS = 100
-
-_KINDS_DIAGNOSED = 5
 
 
 @dataclass(frozen=True)
@@ -91,30 +87,7 @@ def weighed(tally: Tally, alpha: float, *, with_order: bool) -> Findings:
     meanings.settle(tally, samples)
     kinds = kinds_of(samples)
     tests = [*evidence.of_totals(kinds), *evidence.of_faces(kinds, tally.roster.our_words)]
-    order = dependence(tally.sequence, samples)
+    order = dependence(tally.sequence, kinds)
     if with_order and order:
         tests.append(Test(evidence.ORDER, order.p_value))
     return Findings(tally, samples, kinds, evidence.shared(tests), order, alpha)
-
-
-def diagnosis_of(findings: Findings) -> Diagnosis:
-    """A faulty roller's mistake is sought in each kind of roll that is off, or else in them all."""
-    roster, faulty = findings.tally.roster, findings.at_fault()
-    if not faulty and all(test.family == evidence.ORDER for test in findings.failed):
-        return Diagnosis()
-    # A loose alpha must not throw out the true explanation that often.
-    words, alpha = roster.our_words, min(findings.alpha, ALPHA)
-    if not faulty or not findings.kinds[1:] or isinstance(roster, Template):
-        return diagnose(findings.samples, words, alpha)
-    found = {
-        str(kind.question): diagnose(kind.samples, words, alpha)
-        for kind in faulty[:_KINDS_DIAGNOSED]
-    }
-    ranked: list[tuple[int, Explanation]] = [
-        (rank, explanation._replace(roll=roll))
-        for roll, diagnosis in found.items()
-        for rank, explanation in enumerate(diagnosis.explanations)
-    ]
-    ranked.sort(key=lambda pair: (len(pair[1].mistakes), pair[0]))
-    complete = len(faulty) <= _KINDS_DIAGNOSED and all(d.complete for d in found.values())
-    return Diagnosis([explanation for _, explanation in ranked[:SHOWN]], complete)

@@ -21,6 +21,7 @@ MISTAKES: tuple[Mistake[Roll], ...] = (
     Mistake("the skill is one too low", "skill", lambda roll: roll.skill - 1),
     Mistake("the modifier is one too high", "modifier", lambda roll: roll.modifier + 1),
     Mistake("the modifier is one too low", "modifier", lambda roll: roll.modifier - 1),
+    Mistake("the attribute is left out", "attribute", lambda _: 0),
     Mistake("every automatic failure is a fumble", "fumble", lambda _: "always"),
 )
 

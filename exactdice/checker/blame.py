@@ -1,0 +1,65 @@
+"""Where in a log to look for a mistake: in all its rolls, in rolls of one form, or in one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from exactdice.checker import evidence
+from exactdice.checker.diagnosis import SHOWN, Diagnosis, Explanation, diagnose
+from exactdice.checker.kinds import Kind
+from exactdice.checker.roster import Template
+from exactdice.checker.sample import Sample
+from exactdice.checker.verdict import ALPHA, Findings
+
+_MOST_DIAGNOSES = 5
+
+
+def diagnosis_of(findings: Findings) -> Diagnosis:
+    roster, faulty = findings.tally.roster, findings.at_fault()
+    if not faulty and all(test.family == evidence.ORDER for test in findings.failed):
+        return Diagnosis()
+    # A loose alpha must not throw out the true explanation that often.
+    explain = partial(diagnose, words=roster.our_words, alpha=min(findings.alpha, ALPHA))
+    if not faulty or not findings.kinds[1:] or isinstance(roster, Template):
+        return explain(findings.samples)
+    found = list(islice(_by_form(faulty, findings.kinds, explain), _MOST_DIAGNOSES))
+    ranked = [pair for diagnosis, _ in found for pair in enumerate(diagnosis.explanations)]
+    ranked.sort(key=lambda pair: (len(pair[1].mistakes), pair[0]))
+    is_whole = sum(kinds for _, kinds in found) == len(faulty)
+    complete = is_whole and all(diagnosis.complete for diagnosis, _ in found)
+    return Diagnosis([explanation for _, explanation in ranked[:SHOWN]], complete)
+
+
+def _by_form(
+    faulty: Sequence[Kind], kinds: Sequence[Kind], explain: Callable[[Sequence[Sample]], Diagnosis]
+) -> Iterator[tuple[Diagnosis, int]]:
+    """Each with the number of faulty kinds that it deals with.
+
+    Rolls that differ only in their numbers are made by one piece of code. Each may be too rare to
+    tell one mistake from another, so a mistake that they share is sought first.
+    """
+    by_form: defaultdict[str, list[Kind]] = defaultdict(list)
+    for kind in faulty:
+        by_form[_form(kind)].append(kind)
+    for form, off in by_form.items():
+        alike = [*off, *(kind for kind in kinds if _form(kind) == form and kind not in off)]
+        if alike[1:]:
+            shared = _placed(explain([sample for kind in alike for sample in kind.samples]), alike)
+            if any(explanation.is_shared for explanation in shared.explanations[:1]):
+                yield shared, len(off)
+                continue
+        yield from ((_placed(explain(kind.samples), [kind]), 1) for kind in off)
+
+
+def _form(kind: Kind) -> str:
+    return re.sub(r"[-+]?[0-9]+", "", kind.question.with_every_number())
+
+
+def _placed(diagnosis: Diagnosis, kinds: Sequence[Kind]) -> Diagnosis:
+    def placed(explanation: Explanation) -> Explanation:
+        changed = [kind for kind in kinds if not set(kind.samples).isdisjoint(explanation.samples)]
+        return explanation._replace(roll=str(changed[0].question), is_shared=len(changed) > 1)
+
+    return diagnosis._replace(explanations=list(map(placed, diagnosis.explanations)))
