@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from math import inf
 
 from exactdice.checker import evidence
-from exactdice.checker.diagnosis import SHOWN, Diagnosis, Explanation, diagnose
+from exactdice.checker.diagnosis import MOST_SAMPLES, SHOWN, Diagnosis, Explanation, diagnose
+from exactdice.checker.fit import log_likelihood
 from exactdice.checker.kinds import Kind
 from exactdice.checker.roster import Template
 from exactdice.checker.sample import Sample
@@ -38,19 +40,31 @@ def _by_form(
     """Each with the number of faulty kinds that it deals with.
 
     Rolls that differ only in their numbers are made by one piece of code. Each may be too rare to
-    tell one mistake from another, so a mistake that they share is sought first.
+    tell one mistake from another, so a mistake that they share is sought too.
     """
     by_form: defaultdict[str, list[Kind]] = defaultdict(list)
     for kind in faulty:
         by_form[_form(kind)].append(kind)
     for form, off in by_form.items():
         alike = [*off, *(kind for kind in kinds if _form(kind) == form and kind not in off)]
+        first = _placed(explain(off[0].samples), off[:1])
         if alike[1:]:
-            shared = _placed(explain([sample for kind in alike for sample in kind.samples]), alike)
-            if any(explanation.is_shared for explanation in shared.explanations[:1]):
+            samples = [sample for kind in alike for sample in kind.samples][:MOST_SAMPLES]
+            shared = _placed(explain(samples), alike)
+            if _is_likelier(shared, first, samples[len(off[0].samples) :]):
                 yield shared, len(off)
                 continue
-        yield from ((_placed(explain(kind.samples), [kind]), 1) for kind in off)
+        yield first, 1
+        yield from ((_placed(explain(kind.samples), [kind]), 1) for kind in off[1:])
+
+
+def _is_likelier(shared: Diagnosis, own: Diagnosis, others: Sequence[Sample]) -> bool:
+    """Than that one kind has a mistake of its own, and the others are correct."""
+    if not (shared.explanations and shared.explanations[0].is_shared):
+        return False
+    correct = sum(log_likelihood(sample.counts, sample.reported()) for sample in others)
+    alone = max((found.log_likelihood for found in own.explanations), default=-inf)
+    return shared.explanations[0].log_likelihood >= alone + correct
 
 
 def _form(kind: Kind) -> str:

@@ -19,9 +19,9 @@ from exactdice.language.question import Question
 from exactdice.language.vocabulary import Vocabulary
 
 SHOWN = 8
+MOST_SAMPLES = 80
 
 _DIAGNOSIS_WORK = 5 * limits.QUERY_WORK
-_MOST_SAMPLES = 80
 _NO_BETTER = 2
 _FAR_WORSE = 12
 """These two are logarithms of how many times likelier one account of the log is than another."""
@@ -65,7 +65,7 @@ class Diagnosis(NamedTuple):
 
 def diagnose(samples: Sequence[Sample], words: Vocabulary, alpha: float) -> Diagnosis:
     """The same mistakes must explain every one of these samples, which come largest first."""
-    samples = [sample for sample in samples if sample.counts or sample.faulty][:_MOST_SAMPLES]
+    samples = [sample for sample in samples if sample.counts or sample.faulty][:MOST_SAMPLES]
     if not samples:
         return Diagnosis()
     trial, found, complete = _Trial(samples, words), list[Explanation](), True

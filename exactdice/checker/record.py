@@ -10,7 +10,7 @@ from exactdice.language.printed import Printed
 OURS = ""
 """The dialect of a formula that its reader has already put into our notation."""
 
-_TIEBREAKER = re.compile(r"(?<=[0-9])(?<![d.])\.[0-9]+(?=\s*(\[[^\]]*\])?\s*$)")
+_TIEBREAKER = re.compile(r"(?<=[0-9])(?<![d.])\.[0-9]+(?=\s*(\[[^\]]*\])?\s*(&\{tracker\}\s*)?$)")
 _LAST_TERM = re.compile(r"([-+])[\s(]*[0-9]+$")
 _DECIMAL = re.compile(r"-?[0-9]{1,15}([.,][0-9]+)?")
 

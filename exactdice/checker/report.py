@@ -178,6 +178,11 @@ class Check(Report):
         if not tally.roster.words.dialect:
             rulings = (r for k in findings.at_fault() for r in k.samples[0].question.rulings())
             notes += list(dict.fromkeys(r for r in rulings if "--dialect" in r))[:_NAMED]
+        if bare := sum(sample.without_total for sample in findings.samples):
+            notes.append(
+                f"No total was found beside the dice of {counted(bare, 'roll')}, so a wrong sum "
+                "would not show there."
+            )
         if unfollowed := [str(s.question) for s in findings.samples if s.unfollowed]:
             notes.append(
                 f"Of {listed_up_to(unfollowed, _NAMED)} only the totals are tested: the printed "

@@ -33,6 +33,7 @@ class Reading(NamedTuple):
     fault: str
     is_assumed: bool
     """The record does not name the roll by whose rules its dice were read."""
+    has_total: bool
 
 
 class Sample:
@@ -44,7 +45,7 @@ class Sample:
         """Its records name another roll than the query, and may never be tested."""
         self.outcome = SUCCESS
         """What "true" stands for."""
-        self.rolls = 0
+        self.rolls = self.without_total = 0
         self.counts: Counter[Result] = Counter()
         self.first_seen: dict[Result, str] = {}
         self.faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
@@ -70,9 +71,8 @@ class Sample:
             (result,) = self._floored(working)
         if result is None and not (self.is_aside or working):
             raise NotTestableError("it has no total, and none follows from its dice.")
-        return Reading(
-            result, record.dice, working, self.fault_in(working, result), not roller.is_its_own
-        )
+        fault, has_total = self.fault_in(working, result), record.total is not None
+        return Reading(result, record.dice, working, fault, not roller.is_its_own, has_total)
 
     def _floored(self, working: Working) -> set[int]:
         return {total if self.floor is None else max(total, self.floor) for total in working.totals}
@@ -87,6 +87,7 @@ class Sample:
 
     def add(self, reading: Reading, times: int, place: Callable[[], str]) -> None:
         self.rolls += times
+        self.without_total += 0 if reading.has_total else times
         if (result := reading.result) is not None:
             if result not in self.counts:
                 most = limits.DISTINCT_RESULTS

@@ -44,6 +44,8 @@ def numbers_in(question: Question, words: Vocabulary) -> dict[str, Number]:
                 sign = number.written[0] if number.written[0] in "+-" else ""
                 axis = words.game_of(query).axis(number.before + sign, number.after)
                 names = [f'the number for "{axis}"', f'the second number for "{axis}"']
+                if sign and axis == "number":
+                    names[0] = "the modifier"
                 names.append(f'the number after "{number.before}"')
                 numbers[next(name for name in names if name not in numbers)] = number
     return numbers

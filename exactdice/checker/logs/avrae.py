@@ -13,7 +13,7 @@ DIALECT = "avrae"
 
 _TOTAL = re.compile(r"\*\*Total(?:\*\*:|:\*\*) *(\S+)")
 _INLINE_TOTAL = re.compile(r"(.*) = `(-?[0-9]+)`")
-_LABEL = re.compile(r".*(?::\*\*|:) +(?![^\[]*\])")
+_LABEL = re.compile(r".*(?::\*\*|:) +(?![^\[]*\])|.*[a-z]{2} +$")
 _GROUP = re.compile(rf"({DICE.pattern}[a-z0-9<>]*) \(([-0-9*~!>, ]*)\)")
 
 

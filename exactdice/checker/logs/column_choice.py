@@ -4,23 +4,19 @@ import re
 from collections.abc import Sequence
 
 from exactdice.checker.logs import shape
+from exactdice.checker.logs.column_sums import MODIFIER_NAMES, TOTAL_NAMES, Sums
 from exactdice.checker.logs.columns import COUNT_NAMES, INDEX_NAMES, Column, Columns, lacking
 from exactdice.checker.logs.notation import DICE
 from exactdice.checker.meanings import LONG_RUN
-from exactdice.checker.numerals import cleaned, whole_number
+from exactdice.checker.numerals import cleaned
 from exactdice.checker.roster import Template
 from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, listed, listed_up_to, quoted
 
 _MAYBE_COUNT_NAMES = r"n|times|observed|rolls|number"
-_TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
-_DICE_NAMES = r"(.*[. _])?(dice|faces|rolls|results|values)"
 _RESULT_NAMES = r"(.*[._])?(result|net|sum|value|successes|outcome)"
-_MODIFIER_NAMES = r"(.*\b)?(mod|modifier|bonus)s?"
 _TARGET_NAMES = r"diff|difficulty|threshold|vs"
-_PLAIN_DICE = re.compile(r"([0-9]*)d([0-9]+)", re.IGNORECASE)
-_DICE_CELL = re.compile(r"\s*(\[[-0-9, ]+\]\s*|[\[(]?-?[0-9]+([,; +]+-?[0-9]+)+[\])]?\s*)+")
 _MOST_DICE = 100
 _LISTED = 30
 
@@ -35,7 +31,8 @@ def choose(
     roles = _what_was_rolled(everything, asked, tally)
     filled = len(roles["formulas"].cells) if "formulas" in roles else len(rows)
     roles |= _single_dice(everything, asked)
-    free = [c for c in everything if c not in roles.values()]
+    others = [c for c in everything if c not in roles.values()]
+    free = [c for c in others if not ("formulas" in roles and c.named(MODIFIER_NAMES))]
     usable = [c for c in free if 2 * len(c.values) > filled or c.could_count(filled)]
     counters = [c for c in usable if c.could_count(filled) and c is not asked]
     if pair := _count_table(usable, counters, asked, tally, is_keyed=bool(roles)):
@@ -49,31 +46,23 @@ def choose(
                 'Add a column headed "count".'
             )
         tally.note(f"Read column {asked.label}, one roll a row.")
-        roles |= _dice([c for c in free if c is not asked])
-    if "modifiers" in roles and not _holds_modifiers(asked, roles, rows):
-        del roles["modifiers"]
-    for role in ("formulas", "modifiers", "targets", "dice"):
-        if role in roles:
-            tally.note(f"Column {roles[role].label} holds the {role}.")
+    spare = [c for c in others if c is not asked and c not in roles.values()]
+    roles |= _parts_of_totals(Sums(rows, roles.get("formulas"), asked), spare, roles)
+    for role, column in roles.items():
+        if (what := role.split()[0]) in ("formulas", "modifiers", "targets", "dice"):
+            tally.note(f"Column {column.label} holds the {what}.")
     tally.heading = asked.name or ""
     return Columns({"results": asked, **roles}, tally)
 
 
-def _holds_modifiers(
-    results: Column, roles: dict[str, Column], rows: Sequence[Sequence[str]]
-) -> bool:
-    """Whether the results include the modifier: as more of them can, or else by the heading."""
-    lead = 0
-    for row in rows:
-        formula, total, modifier = (
-            "".join(row[c.place : c.place + 1])
-            for c in (roles["formulas"], results, roles["modifiers"])
-        )
-        dice, result = _PLAIN_DICE.fullmatch(formula.strip()), whole_number(total)
-        if dice and result is not None:
-            possible = range(int(dice[1] or 1), int(dice[1] or 1) * int(dice[2]) + 1)
-            lead += (result - (whole_number(modifier) or 0) in possible) - (result in possible)
-    return lead > 0 or (results.named(_TOTAL_NAMES) and lead > -len(rows) // 20)
+def _parts_of_totals(
+    sums: Sums, spare: Sequence[Column], roles: dict[str, Column]
+) -> dict[str, Column]:
+    has_notation = "formulas" in roles and any(map(DICE.search, roles["formulas"].cells))
+    modifiers = sums.modifiers(spare) if has_notation else []
+    parts = {f"modifiers {column.place}": column for column in modifiers}
+    dice = sums.dice([c for c in spare if c not in modifiers], modifiers)
+    return parts | {"dice": dice} if dice and "counts" not in roles else parts
 
 
 def _column(
@@ -109,7 +98,7 @@ def _what_was_rolled(
 ) -> dict[str, Column]:
     if isinstance(tally.roster, Template):
         return {f"@{name}": _wanted(columns, name) for name in tally.roster.columns}
-    if tally.roster.asked and asked and not asked.named(_TOTAL_NAMES):
+    if tally.roster.asked and asked and not asked.named(TOTAL_NAMES):
         return {}  # such as the bare d20 of each roll, whatever was added to it
 
     def score(column: Column) -> tuple[bool, int]:
@@ -117,32 +106,23 @@ def _what_was_rolled(
         formulas = sum(shape.is_formula(cell, tally.roster) for cell in column.cells)
         return is_named, formulas if 2 * formulas > len(column.cells) else 0
 
-    best = max(columns, key=score)
+    # Of an attack's formula and its damage's, a total goes with the last before it.
+    before = [c for c in columns[: asked.place if asked else 0] if any(score(c))]
+    best = max(reversed(before), key=lambda c: score(c)[0]) if before else max(columns, key=score)
     if not any(score(best)):
         if not tally.roster.asked:
             raise lacking(tally, None, "")
         return {}
     is_worded = not any(map(DICE.search, best.cells))
-    role, names = ("targets", _TARGET_NAMES) if is_worded else ("modifiers", _MODIFIER_NAMES)
-    beside = sorted((c for c in columns if c.named(names)), key=lambda c: len(c.label))
-    return {"formulas": best, role: beside[0]} if beside else {"formulas": best}
-
-
-def _dice(columns: Sequence[Column]) -> dict[str, Column]:
-    found = [
-        column
-        for column in columns
-        if column.named(_DICE_NAMES)
-        and 2 * sum(bool(_DICE_CELL.fullmatch(cell)) for cell in column.cells) > len(column.cells)
-    ]
-    return {"dice": found[0]} if len(found) == 1 else {}
+    targets = [c for c in columns if c.named(_TARGET_NAMES)] if is_worded else []
+    return {"formulas": best, "targets": targets[0]} if targets else {"formulas": best}
 
 
 def _single_dice(columns: Sequence[Column], asked: Column | None) -> dict[str, Column]:
     """Columns headed d1, d2 and so on, beside a total."""
     found = [c for c in columns if c.named(r"(d|die|dice)[ _]?[0-9]+")]
     in_turn = all(c.named(rf"\D+{number}") for number, c in enumerate(found, 1))
-    totals = [c for c in ([asked] if asked else columns) if c.named(_TOTAL_NAMES)]
+    totals = [c for c in ([asked] if asked else columns) if c.named(TOTAL_NAMES)]
     return {f"die {c.place}": c for c in found} if found[1:] and in_turn and totals else {}
 
 
@@ -160,7 +140,7 @@ def _results(
         if others[1:] and not any(c.named("roll") for c in others):
             readable = [c for c in others if c in usable]
             numbers = [c for c in readable if all(isinstance(v, int) for v in c.values)]
-            others = [c for c in numbers or readable if c.named(_TOTAL_NAMES)]
+            others = [c for c in numbers or readable if c.named(TOTAL_NAMES)]
     if len(others) != 1:
         raise ExactDiceError(
             f"It is unclear which column holds the results. The columns are {_labels(everything)}: "

@@ -99,17 +99,18 @@ class Columns:
             formula = _WORDS_AFTER_DICE.sub("", formula)
         if cells.get("targets", "").strip() and not DICE.search(formula):
             formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
+        added = [c for role, c in cells.items() if role.startswith("modifiers") and c.strip()]
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        elif cells.get("modifiers", "").strip() and not _HAS_MODIFIER.search(formula):
-            formula += f"{_number(cells['modifiers']):+}"
+        elif added and not _HAS_MODIFIER.search(formula):
+            formula += f"{sum(map(_number, added)):+}"
         single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
         groups = re.split(r"\]\W*\[", cells.get("dice", single))
-        dice = tuple(map(printed, groups)) if all(map(_shows_numbers, groups)) else ()
+        dice = tuple(map(printed, groups)) if all(map(shows_numbers, groups)) else ()
         return [Record(cells["results"], formula, without_modifier(formula, dice))]
 
 
-def _shows_numbers(text: str) -> bool:
+def shows_numbers(text: str) -> bool:
     return bool(re.fullmatch(r"[-0-9,; +\[\]()]*[0-9][\]) ]*", text))
 
 

@@ -65,9 +65,15 @@ def read_csv(start: str, blocks: Iterable[str], tally: Tally) -> None:
 def read_json(blocks: Iterable[str], tally: Tally) -> None:
     with json_source.parser() as ijson:
         messages = enumerate(ijson.items(json_source.file_of(blocks), "messages.item"), 1)
-        texts = ((number, text) for number, message in messages for text in _texts(message))
+        answers = (pair for pair in messages if not _is_typed(pair[1]))
+        texts = ((number, text) for number, message in answers for text in _texts(message))
         lines = ((number, part) for number, text in texts for part in text.split("\n"))
         _add(lines, tally, "Message {}".format)
+
+
+def _is_typed(message: Any) -> bool:
+    author = message.get("author") if isinstance(message, dict) else None
+    return isinstance(author, dict) and author.get("isBot") is False
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from exactdice.checker.logs.roller_lines import BARE
+from exactdice.checker.logs.usual_order import ROLLEM
 from exactdice.checker.roster import Roster
 
 _ANY_DICE = re.compile(r"[dD][0-9%fF]|[\[(][-0-9*~]+[,+ ]")
@@ -19,7 +20,7 @@ _LISTS_REMEMBERED = 1 << 15
 
 def made_alike(block: str, roster: Roster) -> list[str]:
     """Its lines, without the time or name before each roll, and with their dice sorted."""
-    if not (BARE.match(block) or roster.words_in(block)):
+    if not (BARE.match(block) or ROLLEM in block or roster.words_in(block)):
         if not _ANY_DICE.search(block):
             return _STAMP_OF_TOTAL.sub("0", block).split("\n")
         block = _STAMP.sub("\n", f"\n{block}")[1:]

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from exactdice.checker.logs import columns, histograms, roller_lines, shape, source, table_logs
 from exactdice.checker.logs.likeness import made_alike
+from exactdice.checker.logs.usual_order import puts_totals_first, with_totals_last
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
@@ -20,6 +21,7 @@ _PANDAS_FOOTER = re.compile(
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _UNITS = re.compile(r"(?:[^\w(\[]|\([^()]*\)|\[[^\[\]]*\])+")
 _JOINED = 4
+_GLANCE = 20_000
 _SEPARATORS = re.compile(r", +|[;\t ]+|,")
 
 
@@ -28,6 +30,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         start = _SEPARATORS.sub("\n", start.strip("[]() \n"))
     if re.search(r"^Name: count, ", start, re.MULTILINE):
         tally.are_counts = True
+    if tally.column is None and puts_totals_first(start[:_GLANCE]):
+        start, rest = with_totals_last(start), map(with_totals_last, rest)
     lines = _without_footers(source.within_limit(start), tally).split("\n")
     layout = shape.layout_of(lines, tally)
     above = {n: text for n, text in enumerate(lines[: layout.first], 1) if not shape.is_blank(text)}
@@ -121,6 +125,7 @@ def _further(place_of: PlaceOf, first: int, index: int) -> str:
 
 def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], list[Record]]:
     with_dice = form == shape.ROLLER and shape.show_dice(start)
+    is_a_roll = shape.rolls_among_talk(start, tally.roster) if form == shape.CHAT else None
 
     @lru_cache(REMEMBERED)
     def records(text: str) -> list[Record]:
@@ -129,8 +134,8 @@ def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], li
         if form == shape.PLAIN or (form == shape.ROLLER and tally.result(text) is not None):
             return [Record(roller_lines.UNIT.sub("", text))]
         found = roller_lines.records(text, tally.roster)
-        if form == shape.CHAT:
-            if not (found := [record for record in found if record.formula]):
+        if is_a_roll:
+            if text.rstrip().endswith("?") or not (found := list(filter(is_a_roll, found))):
                 raise NoRollError("it holds no roll.")
             return found
         if with_dice and "=" in text and not shape.shows_dice(text):

@@ -7,6 +7,10 @@ from exactdice.language.printed import Printed
 DICE = re.compile(r"(?<![a-z0-9_#@])[0-9]*d(?:[0-9]+|%|f(?![a-z]{2}))", re.IGNORECASE)
 TERM = rf"{DICE.pattern}(?:[a-z0-9!<>]|(?<![0-9 ])=|=(?=[0-9]+[a-z!<>:]))*"
 """A group of dice with its modifiers."""
+ONE_GROUP = re.compile(
+    r"(?P<dice>[0-9]*)d(?P<sides>[0-9]+)(?: ?(?P<sign>[-+]) ?(?P<added>[0-9]+))?", re.IGNORECASE
+)
+"""Plain dice of one kind, with or without a modifier."""
 
 _PERCENTILE = {"00": "100"}
 _FACE = re.compile(r"(?:-?[0-9]+\W{0,3} -> )*(-?[0-9]{1,9})")

@@ -9,7 +9,7 @@ from exactdice.checker.logs.source import lines_of
 from exactdice.errors import ExactDiceError
 
 _START = re.compile(
-    r"\s*(Counter\(|(default|Ordered)[dD]ict\(|array\(\[|\{\s*([-0-9']|np\.|True|False)"
+    r"\s*(Counter\(|(default|Ordered)[dD]ict\(|array\(\[|\{\s*('|[-0-9.]+\s*:|np\.|True|False)"
     r"|\[\s*(\(|\{?'|np\.|True|False))"
 )
 _LABEL = re.compile(r"\A[A-Za-z][\w ]{0,40}[:=] *(?=Counter\(|\{-?[0-9]+: )")

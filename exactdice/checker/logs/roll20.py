@@ -12,6 +12,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.checker.logs import json_source
+from exactdice.checker.logs.roller_lines import UNIT
 from exactdice.checker.record import Record
 from exactdice.checker.tally import REMEMBERED, Tally
 from exactdice.errors import ExactDiceError
@@ -120,7 +121,9 @@ def _shown(html: str) -> list[Record]:
         dice = tuple(Printed(tuple(map(int, group)), complete=True) for group in working.groups)
     except ValueError:
         dice = ()
-    return [Record(roll.texts["total"], formula[1] if formula else "?", dice, DIALECT)]
+    return [
+        Record(UNIT.sub("", roll.texts["total"]), formula[1] if formula else "?", dice, DIALECT)
+    ]
 
 
 def _decoded(blocks: Iterable[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from exactdice.checker.logs.notation import DICE
+from exactdice.checker.logs.usual_order import in_usual_order
 from exactdice.checker.logs.workings import LIST, record_of, with_total
 from exactdice.checker.numerals import plain
 from exactdice.checker.record import Record
@@ -21,24 +22,24 @@ _SETTING = re.compile(r"[A-Za-z]{3}=")
 UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
 
 # An "=" inside notation, as in "f=1", has no space, bracket, word or modifier beside it.
-_EQUALS = r"(?<=[\s\])])=|=(?=\s)|(?<=[a-z]{3})=|(?<=[-+][0-9])=|(?<=[-+][0-9]{2})="
-_GIVES = r"[-=]>|→|:(?= +[-0-9]+ *($|[;(]))|\b(?:total|result):|\b(?:gets|got)\b"
-_LAST_NUMBER = r"[-+]?[0-9]+(?:\.[0-9]+|,[0-9]+(?![0-9d]))?(?!\w|\.[0-9]| ?[-+*/] ?[0-9(\[])"
+_EQUALS = r"(?<=[\s\])])=|(?<![<>!])=(?=\s)|(?<=[a-z]{3})=|(?<=[-+][0-9])=|(?<=[-+][0-9]{2})="
+_GIVES = (
+    r"[-=]>|→|\uff1e|\b(?:total|result)(?::| of\b| is\b|(?= [-0-9]))|\b(?:gets|got)\b"
+    r"|(?::|\bfor)(?= +[-0-9]+ *($|[;(\[]|[,|] *(?:[a-z]|[0-9]*d[0-9])|and\b))"
+)
+_LAST_NUMBER = (
+    r"[-+]?[0-9]+(?:\.[0-9]+|,[0-9]+(?![0-9d])|(?:, [0-9]+)+$)?(?!\w|\.[0-9]| ?[-+*/] ?[0-9(\[])"
+)
 _TOTAL = re.compile(
     rf"(?:{_EQUALS}|{_GIVES})[\s`*]*(?P<total>{_LAST_NUMBER}|[a-z]+(?=[`*.\s]*$))"
     r"(?P<unit>[`*]* (?:successes|hits|(?<=\b1 )(?:success|hit))\b(?! points\b))?",
     re.IGNORECASE,
 )
+_DICE_LAST = re.compile(r" *\[|.*,")
 _WORD = re.compile(r" [A-Za-z]")
 _POOL_AT_DIFFICULTY = re.compile(
     r"\b(?:[2-9]|[0-9]{2})d([0-9]{1,3}),? \(?(?:vs\.?|diff\w*) ([0-9]{1,3})\b", re.IGNORECASE
 )
-_ASIDE = re.compile(
-    r"\b(?:(?:hits? )?[DA]C|TN|target|diff(?:iculty)?)\b:? ?(?:\([0-9]+\)|[0-9]+\b)"
-    r"|\b(?:at|to) \([0-9, ]+\)|\bd[0-9]+(?:-[a-z]{3,}|bot)",
-    re.IGNORECASE,
-)
-"""A target, a place on the map or a bot's name, which may pass for a total, dice or a formula."""
 BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)$", re.MULTILINE)
 _NAMES_THE_RESULT = re.compile(r"\W*$|.*\b(net|total|result|sum|successes|hits)\W*$", re.IGNORECASE)
 
@@ -60,6 +61,10 @@ class _Roll(NamedTuple):
     def shows_dice(self) -> bool:
         return bool(DICE.search(self.working) or LIST.search(self.working))
 
+    def is_remark_on(self, roll: "_Roll") -> bool:
+        """As in "= 14, AC 15 -> miss"."""
+        return str(self.total).isalpha() and not str(roll.total).isalpha()
+
 
 def records(line: str, roster: Roster) -> list[Record]:
     """An empty list for a line with no roll."""
@@ -72,7 +77,7 @@ def records(line: str, roster: Roster) -> list[Record]:
         return [record_of(*roll)._replace(formula=query) for roll in rolls]
     pool = _POOL_AT_DIFFICULTY.search(line)
     is_counted = bool(pool and int(pool[2]) <= int(pool[1]))
-    line = _ASIDE.sub(" ", line)
+    line = in_usual_order(line)
     if rolls := _rolls(line):
         return [record_of(working, total, counts or is_counted) for working, total, counts in rolls]
     if not line.rstrip('"').endswith((")", "]")):
@@ -91,8 +96,8 @@ def _totals(line: str) -> Iterator[_Roll]:
         if not working.strip() and is_remark and found.start() > len(working):
             continue  # "= 14 -> miss", or "= 12 -> 11 HP left"
         # In "3d6 = 11 (3, 6, 2)" the dice come last.
-        if "," in line[start:] and LIST.fullmatch(line[start:].strip()) and "[" not in working:
-            working += "" if LIST.search(working) else f":{line[start:]}"
+        if _DICE_LAST.match(rest := line[start:]) and LIST.fullmatch(rest.strip()):
+            working += "" if "[" in working or LIST.search(working) else f":{rest}"
         yield _Roll(working, found["total"], bool(found["unit"]))
 
 
@@ -107,6 +112,6 @@ def _rolls(line: str) -> list[_Roll]:
     for total in totals:
         if total.shows_dice():
             rolls.append(total)
-        elif rolls and _NAMES_THE_RESULT.match(total.working):
+        elif rolls and _NAMES_THE_RESULT.match(total.working) and not total.is_remark_on(rolls[-1]):
             rolls[-1] = total._replace(working=rolls[-1].working)
     return rolls

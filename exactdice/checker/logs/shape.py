@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from exactdice.checker.expectation import YES_OR_NO, Result, result_in
 from exactdice.checker.logs import histograms, roller_lines
 from exactdice.checker.logs.notation import DICE
 from exactdice.checker.numerals import cleaned, whole_number
+from exactdice.checker.record import Record
 from exactdice.checker.roster import Roster, Template
 from exactdice.checker.tally import Tally
 
@@ -26,6 +27,7 @@ _TWO_CELLS = re.compile(r"[-0-9]+,(?!0+$)[-0-9]*")
 _BROKEN_NUMBER = re.compile(r"[-+.]?[0-9]\S*|nan|-?inf|null|none|undefined")
 _FORMULA = re.compile(r"\W*([/!]r\w* )?([a-z]*\(|[0-9]+ ?[-+*] ?)*" + DICE.pattern, re.IGNORECASE)
 _CHATTER = 3
+_NEARLY_ALL = 20
 
 
 class Layout(NamedTuple):
@@ -77,6 +79,24 @@ def _own_lines(lines: Sequence[str], roster: Roster) -> Layout | None:
     if sum(not DICE.match(line) and "=" not in line for line in others) >= _CHATTER:
         return Layout(CHAT, 0)
     return None if _end_in_results(sample, roster) else Layout(ROLLER, lines.index(sample[first]))
+
+
+def rolls_among_talk(lines: Sequence[str], roster: Roster) -> Callable[[Record], bool]:
+    """Talk names dice too, as in "2d6 = 7 on average". A roll looks as the log's others do."""
+
+    def has_number(record: Record) -> bool:
+        return record.total is None or whole_number(record.total) is not None
+
+    found = (r for line in lines for r in roller_lines.records(line, roster) if r.formula)
+    sample = list(islice(found, _DETECTION_LINES))
+    need_dice = _nearly_all(bool(record.dice) for record in sample)
+    need_numbers = _nearly_all(map(has_number, sample))
+
+    def is_a_roll(record: Record) -> bool:
+        is_like_the_rest = not need_dice and (has_number(record) or not need_numbers)
+        return bool(record.formula and (record.dice or is_like_the_rest))
+
+    return is_a_roll
 
 
 def _end_in_results(sample: Sequence[str], roster: Roster) -> bool:
@@ -238,3 +258,8 @@ def shows_dice(line: str) -> bool:
 def _mostly(findings: Iterable[bool]) -> bool:
     counts = Counter(findings)
     return counts[True] > counts[False]
+
+
+def _nearly_all(findings: Iterable[bool]) -> bool:
+    counts = Counter(findings)
+    return counts[True] >= _NEARLY_ALL * max(counts[False], 1)

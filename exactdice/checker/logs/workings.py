@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import dropwhile
 
-from exactdice.checker.logs.notation import DICE, TERM, printed
+from exactdice.checker.logs.notation import DICE, ONE_GROUP, TERM, printed
 from exactdice.checker.record import Record
 from exactdice.language.printed import Printed
 
@@ -23,8 +23,7 @@ _FORMULA = re.compile(
     re.IGNORECASE,
 )
 _INLINE = re.compile(rf"{TERM} ?$", re.IGNORECASE)
-_MODIFIER = re.compile(r"(?:[^-+\[]*[\s(*`0-9])?([-+]) ?(?:[A-Za-z]+\()?([0-9]+)\)?[\s*`]*")
-_ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
+_MODIFIER = re.compile(r"(?:[^-+\[]*[\s(*`0-9])?([-+]) ?([0-9]+)\)?[\s*`]*")
 _AFTER_DICE = re.compile(
     rf"[\s,;:|]*|{_MODIFIER.pattern}|.*\b(?:net|total|result|successes)\W*", re.IGNORECASE
 )
@@ -64,16 +63,16 @@ def record_of(working: str, total: str | None, counts_successes: bool) -> Record
 
 def _size(formula: str) -> int | None:
     """The number of dice in a roll of one plain group, with or without a modifier."""
-    group = _ONE_GROUP.fullmatch(formula)
-    return int(group[1] or 1) if group else None
+    group = ONE_GROUP.fullmatch(formula)
+    return int(group["dice"] or 1) if group else None
 
 
 def without_modifier(formula: str, dice: tuple[Printed, ...]) -> tuple[Printed, ...]:
     """In "1d20+5 (3+5)", the 5 is no die."""
-    group, faces = _ONE_GROUP.fullmatch(formula), list(dice[0].faces if len(dice) == 1 else ())
-    if group and group[2] and len(faces) - 1 == _size(formula):
+    group, faces = ONE_GROUP.fullmatch(formula), list(dice[0].faces if len(dice) == 1 else ())
+    if group and group["sign"] and len(faces) - 1 == _size(formula):
         with suppress(ValueError):
-            faces.remove(int(group[2] + group[3]))
+            faces.remove(int(group["sign"] + group["added"]))
             return (Printed(tuple(faces)),)
     return dice
 
@@ -93,17 +92,19 @@ def _with_working(
 ) -> tuple[str, tuple[Printed, ...]]:
     """In "1d20: [13]+5" and "2d6: 4+2+5", the modifier shows only in the working."""
     is_bare = DICE.fullmatch(formula) and (dice or not _SPELT_OUT.fullmatch(after))
-    if is_bare and (modifier := _MODIFIER.fullmatch(after.replace("plus", "+"))):
+    if is_bare and (modifier := _MODIFIER.fullmatch(after)):
         return formula + modifier[1] + modifier[2], dice
     if dice or not (
-        (group := _ONE_GROUP.fullmatch(formula)) and (spelt := _SPELT_OUT.fullmatch(after))
+        (group := ONE_GROUP.fullmatch(formula)) and (spelt := _SPELT_OUT.fullmatch(after))
     ):
         return formula, dice
-    numbers, size = printed(spelt[1]).faces, int(group[1] or 1)
+    numbers, size = printed(spelt[1]).faces, int(group["dice"] or 1)
     added = "".join(f"+{number}" for number in numbers[size:]) + (spelt[2] or "").replace(" ", "")
-    if not size <= len(numbers) <= size + 1 or (group[2] and added != group[2] + group[3]):
+    if not size <= len(numbers) <= size + 1 or (
+        group["sign"] and added != group["sign"] + group["added"]
+    ):
         return formula, dice
-    return formula if group[2] else formula + added, (Printed(numbers[:size]),)
+    return formula if group["sign"] else formula + added, (Printed(numbers[:size]),)
 
 
 def with_total(record: Record) -> Record:
