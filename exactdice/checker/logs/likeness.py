@@ -10,7 +10,7 @@ from exactdice.checker.roster import Roster
 _ANY_DICE = re.compile(r"[dD][0-9%fF]|[\[(][-0-9*~]+[,+ ]")
 _NO_ROLL = r"[^dD=\n\[]"
 _STAMP = re.compile(
-    rf"\n(?:{_NO_ROLL}*+(?:[dD](?![0-9%fF])|\[(?![0-9]+,)))*{_NO_ROLL}*"
+    rf"\n{_NO_ROLL}*(?:(?:[dD](?![0-9%fF])|\[(?![0-9]+,)){_NO_ROLL}*)*"
     r"(?<=[A-Za-z:\],]) (?=[0-9]*[dD][0-9]|\[[0-9]+,)"
 )
 _STAMP_OF_TOTAL = re.compile(r"^[^0-9=\n]*+[0-9][^=\n]*(?= = [^=\n]*$)", re.MULTILINE)
