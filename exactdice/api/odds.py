@@ -34,5 +34,5 @@ def odds(
 
         write_chart(plot, [(question, result)])
     game = words.name_of_game(question)
-    warnings = words.lookalikes(query, game) if isinstance(query, str) else []
+    warnings = words.lookalikes(query, game, str(question)) if isinstance(query, str) else []
     return Answer(question, result, game, [*words.notes, *warnings])

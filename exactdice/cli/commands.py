@@ -125,6 +125,6 @@ def every_command() -> dict[str, Command]:
     """With the games' own commands, which takes loading every game."""
     commands = dict(COMMANDS)
     for name, (summary, words, numbers) in api.game_commands().items():
-        flags = [_number(f"--{flag}", about, required=True) for flag, about in numbers.items()]
+        flags = [_number(f"--{flag}", about) for flag, about in numbers.items()]
         commands[name] = _command(summary, _words(*words), *flags)
     return commands

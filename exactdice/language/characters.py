@@ -11,7 +11,7 @@ from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 from exactdice.language.game import Game
 from exactdice.language.spelling import plain
-from exactdice.language.spoken import NUMBER
+from exactdice.language.spoken import NUMBER, is_filler
 from exactdice.language.words import SYNONYMS
 
 # Unicode gives these letters no accent to take off.
@@ -19,7 +19,9 @@ _STROKES = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "ς": "\u03c3", "ß": "ss", "æ": "ae", "œ": "oe"}
 )
 _JOIN = re.compile(r" ?(?:(\+|plus\b)|and\b|,)? ?")
-_EXTRA = re.compile(rf" ?([+-]) ?({NUMBER})(?![\w.])(?: (?:dice|die)\b)?")
+_UNIT = r"(?: (?:dice|die|(?:wound )?penalty|bonus|mod|modifier)\b(?! ?[+-]?[0-9]))?"
+_EXTRA = re.compile(rf" ?([+-]) ?({NUMBER})(?![\w.]){_UNIT}")
+_HARDER = re.compile(r",? ?[+-] ?[0-9]+ (?:to )?(?:the )?diff(?:iculty)?\b(?! ?[0-9])")
 _RATED = re.compile(r" ?[0-9]")
 
 
@@ -89,7 +91,7 @@ class Character(NamedTuple):
         return (self.spellings[key(found[0])], text[found.end() :]) if found else ("", text)
 
     def added(self, text: str, options: Collection[str] = ()) -> Sum:
-        """With no plus before it, a trait that is also one of the options is that option."""
+        """With no plus before it, a third trait is not added, nor one that is also an option."""
         trait, rest = self.trait_at(text)
         if not trait:
             raise self.lacks(text)
@@ -98,8 +100,10 @@ class Character(NamedTuple):
                 f"{self.name} has {self.written[trait]} {self.traits[trait]}, so leave its number "
                 'out. To change the roll, add to it, as in "+ 1".'
             )
-        traits, extras = [trait], []
+        traits, extras = [trait], list[str]()
         while True:
+            if _HARDER.match(rest):
+                return Sum(traits, extras, f",{rest.lstrip(',')}")
             if extra := _EXTRA.match(rest):
                 extras.append(extra[1] + extra[2])
                 rest = rest[extra.end() :]
@@ -111,7 +115,8 @@ class Character(NamedTuple):
                 raise self.lacks(after)
             if not trait:
                 self.require_no_slip(after)
-            if not trait or (not join[1] and (trait in options or _RATED.match(after))):
+            is_apart = trait in options or _RATED.match(after) or len(traits) > 1
+            if not trait or (not join[1] and is_apart):
                 return Sum(traits, extras, rest)
             traits.append(trait)
             rest = after
@@ -120,7 +125,7 @@ class Character(NamedTuple):
         """A word that is nearly a trait, and none of the game's, is pointed at."""
         word = re.split(r"[^\w-]", text)[0]
         ours = (*self.game.first_words, *self.game.other_words, *SYNONYMS, *self.spellings)
-        if word not in ours and self._nearest(text, 0.75):
+        if word not in ours and not is_filler(word) and self._nearest(text, 0.75):
             raise self.lacks(text)
 
     def lacks(self, text: str) -> ExactDiceError:

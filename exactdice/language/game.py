@@ -44,7 +44,7 @@ class Command(NamedTuple):
     words: tuple[str, str]
     """What `--help` calls the words, and what it says of them."""
     numbers: Mapping[str, str] = {}
-    """Flags that must be given, each with its help."""
+    """Flags that take a number, each with its help."""
 
 
 class Game(NamedTuple):
@@ -70,7 +70,8 @@ class Game(NamedTuple):
 
     - `readings(text, ours)`: each plain query that a text may mean, given every game's words;
     - `WORDS`: the further words that it knows, which no other game may take for a trait;
-    - `lookalikes(text)`: what to say if a later game's query looks like one of this game's.
+    - `lookalikes(text, as_ours)`: what to say of a query that works, but is seldom meant as it
+      is read. `as_ours` is its canonical form if this game read it, and empty if a later one did.
     """
     commands: Mapping[str, Command] = {}
     dialects: str | None = None

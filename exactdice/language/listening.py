@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed
 from exactdice.language.game import Game
-from exactdice.language.spelling import UnknownWordError, plain
+from exactdice.language.spelling import VERSUS, UnknownWordError, plain
 from exactdice.language.spoken import unframed
 from exactdice.language.words import SYNONYMS
 
@@ -66,6 +66,8 @@ class _Listener(Generic[Read]):
         }
         heard, errors = {}, []
         for reading, game in (readings or {unframed(text): ""}).items():
+            if set(re.findall("[a-z]+", reading)) <= {*VERSUS, "against"}:
+                continue  # With its words left out, it would compare two bare numbers.
             try:
                 heard[reading] = game, self._reader(reading)
             except ExactDiceError as error:

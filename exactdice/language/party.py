@@ -9,11 +9,13 @@ from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import listed, quoted
 from exactdice.language.arguments import Arguments, named, one_by_one
 from exactdice.language.characters import Character, any_of, folded, key
-from exactdice.language.spelling import VERSUS, is_program
+from exactdice.language.spelling import is_program
 from exactdice.language.spoken import unframed
 
-_FILLER = r"(?: s\b)?[:,]?(?: (?:rolls?|rolling|casts?|casting|uses|using|with|his|her|their)\b)* ?"
-_VERSUS = rf"(?:{'|'.join(VERSUS)})\.?"
+_VERBS = "rolls?|rolling|casts?|casting|uses|using|makes?|making"
+_FILLER = rf"(?: s\b)?[:,]?(?: (?:{_VERBS}|with|his|her|their|an?)\b)* ?"
+# After "difficulty", a character's trait is that number.
+_VERSUS = r"(?:vs?|versus|at)\.?"
 _DICE = re.compile(r"(?<![a-z])d[0-9%{]")
 # What a program must keep as it was typed: quoted outcomes, comments and line breaks.
 _VERBATIM = re.compile(r"""(["“][^"”]*["”]|(?<!\w)['‘][^'’]*['’]|(?:#|//).*|\n)""")
@@ -47,6 +49,10 @@ class Party:
             rolls.append(owner.rules.roll(owner, said, text) if owner else said)
         made = " against ".join(rolls)
         return query if made == text else made
+
+    def owner(self, query: str) -> Character | None:
+        """Whose roll the query is."""
+        return self._owner(self._sides(folded(query))[0])[0]
 
     def named(self, arguments: Iterable[Arguments], role: str) -> dict[str, str]:
         """As `arguments.named`, where a character's name alone is that character in the role."""
@@ -118,7 +124,8 @@ class Party:
             raise _unknown(word, near)
 
     def _nearly(self, word: str) -> Character | None:
-        for name in get_close_matches(key(word), self.characters, 1, 0.65):
+        holding = [name for name in self.characters if key(word) in name.split()]
+        for name in holding or get_close_matches(key(word), self.characters, 1, 0.65):
             near = self.characters[name]
             if word not in (*near.game.first_words, *near.game.other_words, *near.spellings):
                 return near

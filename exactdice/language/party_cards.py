@@ -6,7 +6,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.figures import capitalized
-from exactdice.language.characters import Character, folded
+from exactdice.language.characters import Character, folded, key
 
 Keys = dict[str, Any]
 
@@ -59,8 +59,12 @@ def grids(*wanted: Keys) -> list[Keys]:
 
 def together(characters: Sequence[Character], rolls: Sequence[Mapping[str, str]]) -> Keys:
     """A grid with a column for each character, and a row for any roll that one of them has."""
-    labels = {folded(name): name for own in reversed(rolls) for name in own}
-    queries = [{folded(name): query for name, query in own.items()} for own in rolls]
+    keyed = [
+        {_meaning(character, name): (name, query) for name, query in own.items()}
+        for character, own in zip(characters, rolls, strict=True)
+    ]
+    labels = {meaning: name for own in reversed(keyed) for meaning, (name, _) in own.items()}
+    queries = [{meaning: query for meaning, (_, query) in own.items()} for own in keyed]
     order = dict.fromkeys(name for own in queries for name in own)
     return {
         "headings": [character.name for character in characters],
@@ -69,3 +73,8 @@ def together(characters: Sequence[Character], rolls: Sequence[Mapping[str, str]]
             for name in order
         ],
     }
+
+
+def _meaning(character: Character, label: str) -> tuple[str, ...]:
+    """The same for one character's "Dex + Dodge" and another's "Dexterity + Dodge"."""
+    return tuple(character.spellings.get(key(part), key(part)) for part in label.split("+"))

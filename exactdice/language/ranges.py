@@ -37,7 +37,8 @@ def has_ranges(query: str, words: Vocabulary) -> bool:
 def ranged(query: str, words: Vocabulary) -> Ranged:
     """Read every cell's question, so that a bad one is found before any is worked out."""
     asked = words.understood(query, partial(_ranged, words=words))
-    return asked._replace(warnings=[*words.notes, *words.lookalikes(query, asked.game)])
+    lookalikes = words.lookalikes(query, asked.game, str(asked.questions[0]))
+    return asked._replace(warnings=[*words.notes, *lookalikes])
 
 
 def _ranged(query: str, words: Vocabulary) -> Ranged:

@@ -52,7 +52,9 @@ def _character(name: str, table: dict[str, object], games: Sequence[Game]) -> Ch
         elif trait != "game":
             kinds = {"rolls": "a list", **dict.fromkeys(rules.TEXTS, "text in quotes")}
             kind = kinds.get(trait, "a whole number, with no quotes")
-            raise ExactDiceError(f"{quoted(word)} must be {kind}.{did_you_mean(trait, kinds)}")
+            aside = ' To keep a note, put "#" before its line.' if trait not in kinds else ""
+            hint = did_you_mean(trait, kinds) or aside
+            raise ExactDiceError(f"{quoted(word)} must be {kind}.{hint}")
     spellings = {other: usual for other, usual in rules.SPELLINGS.items() if usual in traits}
     spellings |= {trait: trait for trait in traits}
     return Character(name, game, traits, written, spellings, texts, rolls)

@@ -28,6 +28,10 @@ _FIGURES: Phrases = [
 ]
 
 
+def is_filler(word: str) -> bool:
+    return bool(re.fullmatch(f"{_QUESTION}|{_JOINING}", word))
+
+
 def replaced(text: str, phrases: Phrases) -> str:
     for pattern, plain in phrases:
         text = " ".join(re.sub(rf"(?<![a-z])(?:{pattern})(?![a-z])", plain, text).split())
@@ -58,7 +62,7 @@ def either_side(text: str, readings_of: Callable[[str], Iterable[str]]) -> Itera
     """Each reading of one roll, or of two. A "vs" before a roll means "against"."""
     target = "(?:at |vs |v |versus |against )*(?:diff|difficulty|threshold)"
     text = replaced(text.replace("vs.", "vs "), [(rf"{target}(?= ?[+-]?\d)", "vs")])
-    sides = re.split(r" (?:against|(?:vs|v|versus)(?= [a-z]{2})) ", text, maxsplit=1)
+    sides = re.split(r" (?:against|(?:vs|v|versus)(?= [a-z]{2}| \d+ dice)) ", text, maxsplit=1)
     return map(" against ".join, product(*map(readings_of, sides)))
 
 

@@ -1,12 +1,13 @@
 """What `--with` adds to a vocabulary: a deck file's own tables, or a Python file's rules."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from exactdice.errors import ExactDiceError, prefixed
-from exactdice.figures import did_you_mean, listed, printable, quoted
+from exactdice.figures import listed, printable, quoted
 from exactdice.language import kept_rules, own_rules, sheets, toml_text
 from exactdice.language.toml_text import DeckText
 from exactdice.language.vocabulary import Vocabulary
@@ -45,10 +46,12 @@ def _learn_from(words: Vocabulary, file: Path | DeckText) -> None:
             text = file
         keys = toml_text.keys_of(text)
         learn(words, keys)
+        for key in keys.keys() - {*TABLES}:
+            for near in get_close_matches(key.lower(), TABLES, 1, 0.8):
+                raise ExactDiceError(f'Nothing reads {quoted(key)}. Did you mean "{near}"?')
         if not any(keys.get(table) for table in TABLES):
             wanted = listed((f"[{table}.NAME]" for table in TABLES), "or")
-            hints = (did_you_mean(key.lower(), TABLES) for key in keys)
-            raise ExactDiceError(f"It has no {wanted}.{max(hints, default='')}")
+            raise ExactDiceError(f"It has no {wanted}.")
 
 
 def learn(words: Vocabulary, keys: Mapping[str, Any]) -> None:

@@ -22,6 +22,23 @@ _KINDS = {
     list: "a list",
     dict: "a table of keys",
 }
+_SLIPS = (
+    (
+        "[\u201c\u201d\u2018\u2019]",
+        'Text goes in straight quotes ("), and this line has curly ones.',
+    ),
+    ("\u00a0", "This line has a no-break space: retype it."),
+    ("= *[\u2212\u2013\u2014]", "Type the minus as a plain hyphen (-)."),
+    (
+        r"^\s*(\[\w+\.)?[^\"'=#]*([^\x00-\x7f]|\w +\w)[^\"'=]*[]=]",
+        'A name with accents or spaces goes in quotes, as in [character."Inès Roy"].',
+    ),
+    (r"^\s*\w+ *:[^=]*$", 'Write "=" in place of the colon, as in dex = 3.'),
+    (r"^\s*\w+ *=\s*$", 'Give it a value, or put "#" before the line.'),
+    (r"^\s*\w+ *= *[^\W\d]", 'Text goes in quotes, as in game = "mage".'),
+    (r"^\s*\w+ *= *[0-9]+ ?[-+/]", "Give one whole number."),
+    ("^```", "Take out the lines of backticks."),
+)
 _QUERIES = ("query", "minus")
 _WIDEST_NUMBER = 64
 _TOO_LARGE = "has a number that is far too large."
@@ -90,13 +107,9 @@ def _explained(message: str, text: str) -> str:
     number = int(found[1]) if found else len(lines)
     line = lines[number - 1]
     card = sum(bool(re.match(r"\s*\[\[\s*card\s*\]", line)) for line in lines[:number])
-    hint = ""
-    if re.search("[\u201c\u201d\u2018\u2019]", line):
-        hint = ' Text goes in straight quotes ("), and this line has curly ones.'
-    elif "\u00a0" in line:
-        hint = " This line has a no-break space: retype it."
-    elif re.match(r"\s*(\[\w+\.)?[^\"'=#]*([^\x00-\x7f]|\w +\w)[^\"'=]*[]=]", line):
-        hint = ' A name with accents or spaces goes in quotes, as in [character."Inès Roy"].'
+    hint = next((f" {hint}" for pattern, hint in _SLIPS if re.search(pattern, line)), "")
+    if "Cannot overwrite a value" in message:
+        hint = " That key is given twice."
     place = f"card {card}: " if card else ""
     return f"{place}This is not valid TOML: {message}.{hint}"
 

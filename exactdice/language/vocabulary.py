@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
-from itertools import takewhile
 from typing import TYPE_CHECKING, TypeVar
 
 from exactdice.errors import ExactDiceError, LimitError
@@ -129,16 +128,20 @@ class Vocabulary:
         """Nothing, for a roll that was made in Python."""
         return next((game.name for game in self.games() if game.claims(str(question))), "")
 
-    def lookalikes(self, query: str, answered_as: str) -> list[str]:
-        """Where an earlier game's player may have meant something else by a query that works."""
-        if is_program(query):
+    def lookalikes(self, query: str, answered_as: str, canonical: str) -> list[str]:
+        """Where a player of this game or an earlier one may have meant something else."""
+        if is_program(query) or (text := plain(query)) == canonical:
             return []
-        text = plain(query)
-        if not any(game.name == answered_as and game.claims(text) for game in self.games()):
-            return []
-        earlier = takewhile(lambda game: not game.claims(text), self.games())
-        modules = [import_module(game.phrases) for game in earlier if game.phrases]
-        return [sentence for module in modules for sentence in module.lookalikes(text)]
+        from exactdice.language.spoken import unframed
+
+        said, sentences = " ".join(unframed(text).replace(",", " ").split()), []
+        for game in self.games():
+            as_ours = canonical if game.name == answered_as else ""
+            if game.phrases:
+                sentences += import_module(game.phrases).lookalikes(said, as_ours)
+            if as_ours:
+                return sentences
+        return []
 
     def read(self, text: str, reader: Callable[[str], Read], game: Game) -> Read:
         """Read plain text, and explain a word that does not belong with all the games in view."""

@@ -60,6 +60,25 @@ def ask(run):
         ("what are the odds of Ines's dex and firearms at difficulty 8?", "pool 7 vs 8"),
         ("Ines wits + drone-piloting + 1 wounded", "pool 5 wounded"),
         ("Ines dex firearms willpower", "pool 7 willpower"),
+        ("Ines dex + firearms + willpower", "pool 7 willpower"),
+        ("Ines wits + willpower", "pool 8"),
+        ("can Ines make dex + firearms with willpower?", "pool 7 willpower"),
+        ("Ines dex + firearms difficulty +2", "pool 7 mod +2"),
+        ("Ines dex + firearms +1 difficulty", "pool 7 mod +1"),
+        ("Ines dex + firearms -2 wound penalty", "pool 5"),
+        ("arete 4 difficulty Ines willpower + wits", "arete 4 vs 8"),
+        ("Ines ritual forces need 10", "arete 3 forces 3 extended need 10"),
+        ("arete 4 against Ines anti-magick", "arete 4 against counter anti 2"),
+        (
+            "pool 7 damage 4 against Old Soren dex + dodge, stamina",
+            "pool 7 damage 4 against dodge 4 soak 3",
+        ),
+        ("Ines forces damage against Old Soren stamina", "arete 3 forces 3 damage soak 3"),
+        ("Cara melee + agi -1 penalty vs 5", "skill 2+1 mod -1 vs 5"),
+        (
+            "Cara melee + agi damage against Жанна defense",
+            "skill 2+1 damage 9 against defense 2 wounds 15/30/60 armor 2",
+        ),
         ("Ines arete vs 7", "arete 3 vs 7"),
         ("Ines arete willpower", "arete 3 willpower"),
         ("Ines forces vulgar", "arete 3 forces 3 vulgar"),
@@ -117,6 +136,8 @@ def test_a_character_s_roll_is_the_plain_query(typed, means):
             ["turn", "--dex", "3", "Ines dex + firearms", "Ines dex + dodge undeclared"],
             ["turn", "--dex", "3", "pool 7", "dodge 4 undeclared"],
         ),
+        (["turn", "Ines dex", "run=Ines wits"], ["turn", "--dex", "3", "pool 3", "run=pool 2"]),
+        (["duel", "Cara", "vs", "Жанна"], ["duel", "Cara", "Жанна"]),
         (
             ["initiative", "ines", "Old Soren", "Bo=dex 1 wits 1"],
             ["initiative", "Inès=dex 3 wits 2", "Old Søren=dex 2 wits 4", "Bo=dex 1 wits 1"],
@@ -158,6 +179,9 @@ def test_every_command_knows_the_party(ask, typed, means):
         ("Old Soren dex + firearms", "The file gives dex, wits, dodge and stamina."),
         ("Cara meele + agi vs 4", 'Did you mean "melee"?'),
         ("Inez dex + firearms", 'Did you mean "Inès"?'),
+        ("Soren dex + dodge", 'Did you mean "Old Søren"?'),
+        ("Ines dex + firearms and dodge", '"dodge"'),
+        ("Ines dex + firearms -1 hurt", "takes off 1 die itself"),
         ("Ines vs 6", "needs a trait"),
         ("Ines dex 4", "leave its number out"),
         ("Ines forces 4", "has only forces 3"),
@@ -181,6 +205,13 @@ def test_a_slip_is_pointed_at(ask, typed, cause):
         ('[character.Pool]\ngame = "mage"', "a query word"),
         ('[character.Zoe]\ngame = "mage"\n[character."Zoé"]\ngame = "mage"', "Two characters"),
         ('[character.Zoé]\ngame = "mage"', "goes in quotes"),
+        ("[character.Bo]\ngame = mage", "Text goes in quotes"),
+        ('[character.Bo]\ngame = "mage"\ndex: 3', "in place of the colon"),
+        ('[character.Bo]\ngame = "tribe8"\nagi = −1', "plain hyphen"),
+        ('[character.Bo]\ngame = "tribe8"\nmelee = 2+1', "one whole number"),
+        ('[character.Bo]\ngame = "mage"\ndex = 2\ndex = 3\n', "given twice"),
+        ('[character.Bo]\ngame = "mage"\nplayer = "Sam"', "To keep a note"),
+        ('[character.Al]\ngame = "mage"\n[charcter.Bo]\ngame = "mage"', 'mean "character"'),
         ('[[character]]\nname = "Bo"', "[character.Ines]"),
         ('[characters.Bo]\ngame = "mage"', 'Did you mean "character"'),
     ],
@@ -202,6 +233,53 @@ def test_a_fault_in_the_file_is_named(run, text, cause):
 )
 def test_a_fighter_who_is_not_in_the_file_is_pointed_at(ask, other, cause):
     assert cause in ask("duel", "Жанна", other).refusal
+
+
+def fighter_file(traits, line):
+    Path("bo.toml").write_text(f'[character.Bo]\ngame = "tribe8"\n{traits}\nfighter = "{line}"')
+
+
+@pytest.mark.parametrize(
+    ("traits", "line"),
+    [
+        ("hea = 1\narmor = 4\nstamina = 25", "sense 3+1 attack 2-1 defense 2 damage 9"),
+        ("armor = 9", "sense 3+1 attack 2-1 defense 2 damage 9 stamina 25 armor: 4 hea 1"),
+        ("", "Combat Sense 3 PER +1, attack 2 AGI -1, dodge 2, DM x9, stamina 25, armour 4, hea 1"),
+    ],
+)
+def test_every_command_reads_a_fighter_alike(run, traits, line):
+    fighter_file(traits, line)
+    plain = "Bo=sense 3+1 attack 2-1 defense 2 damage 9 stamina 25 armor 4 hea 1"
+    for typed, means in [
+        (["duel", "Bo", f"Cy={CARA}"], ["duel", plain, f"Cy={CARA}"]),
+        (["initiative", "Bo", "Cy=sense 2"], ["initiative", "Bo=sense 3+1", "Cy=sense 2"]),
+        (
+            ["odds", "Bo attack damage against Bo defense"],
+            ["odds", "attack 2-1 damage 9 against defense 2 stamina 25 armor 4"],
+        ),
+    ]:
+        assert run(*typed, "--with", "bo.toml", "--json").json == run(*means, "--json").json
+
+
+def test_a_fighter_s_penalty_comes_off_every_total(run):
+    fighter_file("melee = 2", f"{CARA} penalty 2")
+    assert odds("Bo melee + 1 vs 4", with_="bo.toml").query == "skill 2+0 mod -1 vs 4"
+    assert odds("Bo attack vs 4", with_="bo.toml").query == "attack 2+1 mod -2 vs 4"
+
+
+def test_no_word_of_a_fighter_goes_unread(run):
+    fighter_file("", f"{CARA} armr 10")
+    for command in (["odds", "Bo defense vs 4", "--with"], ["cards"]):
+        assert 'Did you mean "armor"?' in run(*command, "bo.toml").refusal
+
+
+def test_one_roll_has_one_row_however_its_traits_are_spelt():
+    party = PARTY.replace("strength = 2", 'rolls = ["Dexterity + dodge", "wits diff 8"]')
+    by_title = {card["title"]: card for card in cards(DeckText(party)).json()["decks"][0]["cards"]}
+    (together,) = by_title["Mage, side by side"]["grids"]
+    assert together["cells"][together["rows"].index("Dexterity + Dodge")] == 2 * [
+        str(odds("pool 4").outcomes["success"])
+    ]
 
 
 def test_the_party_gets_a_page_and_each_character_their_own(ask):

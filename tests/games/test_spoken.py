@@ -78,6 +78,18 @@ threshold 5, skill 3, with a -2 penalty | skill 3 mod -2 vs 5
 skill 3+1 vs 5, margin of success 2 | skill 3+1 vs 5 need 2
 skill 3+1 vs 8, rolled 6-6-2: +1 or the table? | skill 3+1 vs 8 rolled 6 6 2
 axe 3 agi 1, 12 damage, vs dodge 2, stamina 30 | attack 3+1 damage 12 against defense 2 stamina 30
+dex 3 + brawl 4 damage 4 against dex 2 + dodge 2, stamina 3 | pool 7 damage 4 against dodge 4 soak 3
+5 dice difficulty +2 | pool 5 vs 8
+arete 3 + 1 willpower diff 7 need 3 | arete 3 vs 7 need 3 willpower
+7 dice + 1 willpower | pool 7 willpower
+7d10 diff 6 need 2 | pool 7 need 2
+5 dice vs 4 dice | pool 5 against pool 4
+shoot 7 dice against dodge 5 | pool 7 against dodge 5
+a 5 dice pool at diff 7 | pool 5 vs 7
+dex + brawl 5 against dex + dodge 4 | pool 5 against dodge 4
+hand to hand 2+1 vs dodge 2+1 | skill 2+1 against defense 2+1
+sleight of hand 2+1 -1 to beat a 5 | skill 2+1 mod -1 vs 5
+attack 3+1 dm x12 vs dodge 2 stamina 25 | attack 3+1 damage 12 against defense 2 stamina 25
 what are the odds of 2d6 at least 7? | 2d6 vs 7
 4d6, dropping the lowest, at least 15 | 4d6dl1 vs 15
 5d10 keep highest 2 | 5d10kh2
@@ -107,6 +119,8 @@ def test_a_spoken_question_means_the_plain_one(line):
         ("perception 3 vs 6", ["pool 3 vs 6", "attribute +3 vs 6"]),
         ("per 1 + notice 2 vs 5", ["pool 3 vs 5", "skill 2+1 vs 5"]),
         ("dex 3 + wits 2", ["dex 3 wits 2", "pool 5"]),
+        ("skill 2+1 needing 5", ["skill 2+1 vs 4", "skill 2+1 vs 5"]),
+        ("2 dice +1 threshold 5", ["pool 3 vs 5", "skill 2+1 vs 5"]),
         ("2d6 to beat 7", ["2d6 vs 7", "2d6 vs 8"]),
         (
             "arete 3 sphere 2 with witnesses",
@@ -145,6 +159,9 @@ def test_a_slip_is_pointed_at_and_only_a_word_that_works_is_offered(run, said, o
     [
         ("7d10 difficulty 6", "7d10 vs 6", '"pool 7 vs 6"'),
         ("2d6+1 threshold 5", "2d6+1 vs 5", '"skill 2+1 vs 5"'),
+        ("what are the odds of 7d10, diff 6?", "7d10 vs 6", '"pool 7 vs 6"'),
+        ("roll 2d6+1, threshold 5", "2d6+1 vs 5", '"skill 2+1 vs 5"'),
+        ("7 diff 6", "7 vs 6", '"pool 7 vs 6"'),
         ("attack 7 vs 6", "attack 7+0 vs 6", '"pool 7 vs 6"'),
     ],
 )
@@ -152,6 +169,30 @@ def test_a_query_that_is_seldom_meant_offers_the_likely_one(run, said, meant, of
     assert odds(said).query == meant
     assert offered in odds(said).rulings[1]
     assert offered in run("odds", said).prose and offered not in run("odds", meant).prose
+
+
+@pytest.mark.parametrize(
+    ("said", "warning"),
+    [("pool 5 difficulty +2", '"mod +2"'), ("dodge 2 threshold 5", "This was read as Mage")],
+)
+def test_a_mage_query_that_is_seldom_meant_says_so(said, warning):
+    assert warning in odds(said).rulings[0]
+    assert warning not in " ".join(odds("dex 3 + brawl 2 difficulty +2").rulings)
+
+
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("dex 3 + firearms 4, dodge 5", '"dodge"'),
+        ("dex 3 + firearms 4 -2 wounded", "takes off 2 dice itself"),
+        ("dex 3 + firearms 4 + penalty 2", "does not belong"),
+        ("arete 3 -2 wound penalty", "no dice from Arete"),
+        ("Will 6 diff 8", "cannot begin"),
+        ("initiative 7 against initiative 5", "cannot begin"),
+    ],
+)
+def test_what_would_answer_another_question_is_refused(run, said, cause):
+    assert cause in run("odds", said).refusal
 
 
 @pytest.mark.parametrize(

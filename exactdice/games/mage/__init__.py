@@ -37,7 +37,7 @@ GAME = Game(
         "turn": Command(
             "a Mage turn of several actions",
             ("ACTION", 'a quoted query or NAME=QUERY, perhaps "focused" or "undeclared"'),
-            {"dex": "the character's Dexterity"},
+            {"dex": "the character's Dexterity, unless --with gives it"},
         )
     },
 )

@@ -14,6 +14,7 @@ from exactdice.games.mage.rules.rolls import WOUNDS
 from exactdice.language import party_cards
 from exactdice.language.characters import Character
 from exactdice.language.party_cards import Keys
+from exactdice.language.spelling import VERSUS
 from exactdice.render.deck import Listing
 
 _SUCCESSES = range(1, 7)
@@ -76,7 +77,9 @@ _NO_POOL = {
     "quintessence",
     "soak",
 }
-_PLAIN_POOL = re.compile(r"(?!.* (?:vs|against|sphere) )(?:pool|dodge|willpower) ([0-9]+)\b.*")
+_PLAIN_POOL = re.compile(
+    rf"(?!.* (?:{'|'.join(VERSUS)}|against|sphere) )(?:pool|dodge|willpower) ([0-9]+)\b.*"
+)
 
 
 def _rolls(character: Character) -> dict[str, str]:

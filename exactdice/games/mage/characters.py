@@ -5,9 +5,11 @@ import re
 from exactdice.errors import ExactDiceError
 from exactdice.figures import capitalized
 from exactdice.games.mage.parser import OTHER_WORDS
+from exactdice.games.mage.phrases import OPTIONS, require_wounds_once
 from exactdice.games.mage.rules.casting import SPHERES, VULGARITY
 from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.language.characters import Character, Sum
+from exactdice.language.spoken import replaced
 
 SPELLINGS = {
     "dexterity": "dex",
@@ -32,9 +34,18 @@ def title(_: str, written: str) -> str:
     return capitalized(written)
 
 
-def roll(character: Character, said: str, _: str) -> str:
+def roll(character: Character, said: str, whole: str) -> str:
     """The plain query for the words that follow a character's name."""
-    first = re.split(r"\W", said)[0]
+    require_wounds_once(said)
+    said = replaced(said, [*OPTIONS, ("counterspell", "counter")])
+    first = re.split(r"\W", re.sub(r"^(ritual|extended) ", "", said))[0]
+    is_magick = first in (*SPHERES, *VULGARITY, "sphere")
+    # Willpower is added to one trait at most. Otherwise a point of it is spent.
+    is_spent = is_magick or first == "arete" or said.count("+") > 1
+    said = re.sub(rf" ?\+ ?(1 ){'?' * is_spent}(willpower|wp)\b", ", willpower", said)
+    if re.search(r"\bdamage\b.* against ", whole) and "damage" not in said:
+        said = re.sub(r"^sta(mina)?$|(?<=[a-z]),? (and )?sta(mina)?$", " soak", said).strip()
+        first = "soak" if said == "soak" else first
     if _SPEED.fullmatch(said):
         return entry(character, "", "initiative")
     if found := _COUNTER.match(said):
@@ -43,7 +54,7 @@ def roll(character: Character, said: str, _: str) -> str:
         return f"counter {kind} {dice}{_with_soak(character, said[found.end() :])}"
     if first == "soak" and " vs " not in said:
         return _with_soak(character, said)
-    if first in (*SPHERES, *VULGARITY, "sphere"):
+    if is_magick:
         return f"arete {character.rating('arete')} {_effect(character, said)}"
     added = character.added(said, OTHER_WORDS)
     dice_text = character.total(added)
@@ -54,7 +65,8 @@ def roll(character: Character, said: str, _: str) -> str:
     if "dodge" in added.traits or added.traits == ["willpower"]:
         kind = "dodge" if "dodge" in added.traits else "willpower"
         return f"{kind} {dice_text}{_with_soak(character, added.rest)}"
-    return f"pool {dice_text}{_filled(character, 'damage', ['damage'], added.rest)}"
+    rest = _filled(character, "damage", ["damage"], _with_soak(character, added.rest))
+    return f"pool {dice_text}{rest}"
 
 
 def entry(character: Character, said: str, role: str) -> str:

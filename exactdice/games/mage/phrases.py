@@ -4,7 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from exactdice.errors import ExactDiceError
+from exactdice.figures import counted
 from exactdice.games.mage.rules.casting import SPHERES
+from exactdice.games.mage.rules.rolls import WOUNDS
 from exactdice.language.spoken import (
     NAME,
     NUMBER,
@@ -32,20 +35,36 @@ WORDS = (
     "ritual",
     "initiative",
     "wp",
+    "penalty",
 )
 
 _SPHERES = "|".join(SPHERES)
 _COUNTER = r"counter(?:[- ]?magick?|spell)?"
+# These hold after a character's name too.
+OPTIONS: Phrases = [
+    (r"(?:at )?diff(?:iculty)? ([+-]\d+)", r", mod \1"),
+    (rf"(basic|offensive|sphere) {_COUNTER}", r"counter \1"),
+    (r"sphere (?:vs\.?|versus) sphere", "counter sphere"),
+    (rf"(?:{_COUNTER} )?anti[- ]?magick?", "counter anti"),
+    (rf"(?:{_COUNTER} )?unweav(?:e|ing)", "counter unweave"),
+]
+_KNOWN = "|".join(sorted(_TRAITS))
 _PHRASES: Phrases = [
     ("enlightenment", "arete"),
     (r"^(?:botch|fail)(?:ing|ure)?(?! revised| classic|.*\.\.)", ""),
     ("initiative|dots? (?:in|of)|dots?|effect|spell|magick? roll|casting(?= [a-z]+ \\d)", ""),
     ("dice pool", "pool"),
     ("wp", "willpower"),
+    (r"(\d|dice) ?\+ ?1 (?:point of )?willpower(?! \d)", r"\1, willpower"),
+    (rf"({NUMBER}) ?d10s?(?=.*\bdiff)(?=.*(?:need|success|willpower|botch|special))", r"\1 dice"),
+    (rf"(?:shoot|punch|strik)(?:s|es?|ing)?(?: with)?(?= {NUMBER} dice)", ""),
+    (rf"(^|against |vs )(?:{_KNOWN}) ?\+ ?dodge(?= \d)", r"\1dodge"),
+    (rf"(^|against |vs )(?:{_KNOWN}) ?\+ ?(?:{_KNOWN})(?= \d)", r"\1pool"),
+    (r"(damage .* dodge \d+|damage .* against .*\d),? stamina(?= \d)", r"\1 soak"),
     (r"(?:dice|die) (?:of|in)(?= [a-z])", ""),
     (r"(?:spend(?:s|ing)?|using|with)(?: (?:a|1)(?= (?:point of )?willpower))?", ","),
     (r"(?:point of )?willpower(?: point)?", "willpower"),
-    (rf"(^|against |, )({NUMBER}) (arete|willpower|dodge)(?! \d)", r"\1\3 \2"),
+    (rf"(^|against |, )({NUMBER}) (arete|willpower|dodge|pool)(?! \d)", r"\1\3 \2"),
     (rf"((?:damage|soak) {NUMBER}) dice", r"\1"),
     (r"(rolled .*) reroll(?: it| them| the (?:10|10s|tens))?$", r"\1"),
     (r"(?:points? of )?quint(?:essence)?", "quintessence"),
@@ -71,10 +90,7 @@ _PHRASES: Phrases = [
     (rf"((?:{_SPHERES}) {NUMBER}) ?\+ ?({_SPHERES})", r"\1 \2"),
     (r"(?:at )?(?<!\d)([+-]\d+) (?:to (?:the )?)?diff(?:iculty)?(?! ?\d)", r", mod \1"),
     (r"countered by(?: arete)?", "against counter"),
-    (rf"(basic|offensive|sphere) {_COUNTER}", r"counter \1"),
-    (r"sphere (?:vs\.?|versus) sphere", "counter sphere"),
-    (rf"(?:{_COUNTER} )?anti[- ]?magick?", "counter anti"),
-    (rf"(?:{_COUNTER} )?unweav(?:e|ing)", "counter unweave"),
+    *OPTIONS,
     (rf"{_COUNTER}(?= \d)", "counter basic"),
     (_COUNTER, "counter"),
     (r"need(?:s|ing)?(?: at least)?|requir(?:es|ing)|at least", "need"),
@@ -90,15 +106,29 @@ _DICE = rf"()(?<![\d.])({NUMBER}{_ADDED} (?:dice|die){_ADDED})"
 _TRAIT = re.compile(rf" ?(\+ ?)?({NAME}) ({NUMBER}{_ADDED})")
 _INITIATIVE = r"initiative|(dex|dexterity|wits) \d+,? (dex|dexterity|wits) (?!.*diff)"
 _VERSUS = r"(?:(?:at|vs?\.?|versus|diff|difficulty) )+"
+_SURELY_OURS = r"\b(arete|enlightenment|pool|dex|dexterity|wits|success(es)?|botch|counter\w*)\b"
 _RATING = r"\d+ ?[+-] ?[0-3]"
 
 
 def readings(text: str, ours: Collection[str]) -> Iterator[str]:
+    require_wounds_once(text)
     said = bare(text, _PHRASES, _COUNTED)
     # Witnesses matter only to vulgar magick, so on their own they leave both readings open.
     for seen in ("witnessed", "coincidental"):
         rolls = partial(_rolls, text=text, ours=ours)
         yield from either_side(replaced(said, [("witnesses", seen)]), rolls)
+
+
+def require_wounds_once(text: str) -> None:
+    """Dice that are said to be taken off for a wound would come off twice, or come off Arete."""
+    for number, level in re.findall(rf"- ?(\d),? (?:dice )?(?:for )?({'|'.join(WOUNDS)})\b", text):
+        if int(number) == WOUNDS[level]:
+            raise ExactDiceError(
+                f'"{level}" takes off {counted(WOUNDS[level], "die", "dice")} itself. Say '
+                f'"{level}" or "-{number}", and not both.'
+            )
+    if re.search(r"\barete(?: \d+)?,? ?- ?\d (?:wound penalty|for wounds)", text):
+        raise ExactDiceError("Wounds take no dice from Arete, so leave the penalty out.")
 
 
 def _rolls(side: str, text: str, ours: Collection[str]) -> Iterator[str]:
@@ -110,6 +140,8 @@ def _rolls(side: str, text: str, ours: Collection[str]) -> Iterator[str]:
     if sorted(name[:3] for name in names) == ["dex", "wit"]:
         yield " ".join([*map(" ".join, traits), *rest.split()])
     if traits and names != ["dodge"]:
+        if "threshold" in text and not re.search(_SURELY_OURS, text):
+            return
         if len(traits) > 1 or names[0] in _ATTRIBUTES or _may_be_a_pool(traits[0][1], text):
             dots = "+".join(dots for _, dots in traits)
             yield from _with_sum("dodge" if "dodge" in names else "pool", dots, rest)
@@ -134,8 +166,9 @@ def _traits(side: str, ours: Collection[str]) -> tuple[list[tuple[str, str]], st
     at = 0
     while found := _TRAIT.match(side, at):
         plus, name, dots = found.groups()
-        # With no plus between them, only the books' own traits are surely meant to be added.
-        if not (is_free_name(name, _TRAITS, ours) if plus or not traits else name in _TRAITS):
+        # With no plus between them, only a pair of the books' own traits is surely a sum.
+        is_a_pair = name in _TRAITS and len(traits) == 1
+        if not (is_free_name(name, _TRAITS, ours) if plus or not traits else is_a_pair):
             break
         traits.append((name, dots))
         at = found.end()
@@ -153,10 +186,16 @@ def _with_sum(kind: str, terms: str, rest: str) -> Iterator[str]:
             yield " ".join([kind, "..".join(map(str, ends)), *rest.split()])
 
 
-def lookalikes(text: str) -> Iterator[str]:
+def lookalikes(text: str, as_ours: str) -> Iterator[str]:
+    if as_ours:
+        if (found := re.search(r"\bdiff(?:iculty)? \+(\d+)", text)) and " mod " not in as_ours:
+            yield f'The difficulty was read as {found[1]}. To raise it, ask "mod +{found[1]}".'
+        elif "threshold" in text and not re.search(_SURELY_OURS, text):
+            yield 'This was read as Mage. A Tribe 8 test is asked as in "skill 2+1 vs 5".'
+        return
     difficulty = r"((?:[2-9]|10)(?:\.\.\d+)?)(?!\d)"
-    if found := re.match(rf"({NUMBER}) ?d10 (?:at |vs )?diff(?:iculty)? {difficulty}", text):
-        yield "This was read as a sum of the dice."
+    if found := re.match(rf"({NUMBER}) ?(?:d10 )?(?:at |vs )?diff(?:iculty)? {difficulty}", text):
+        yield "This was read as a sum of the dice." if "d10" in text else "This rolls no dice."
     elif found := re.match(rf"attack ({NUMBER}) {_VERSUS}{difficulty}", text):
         yield "This was read as a Tribe 8 attack, which keeps the highest d6."
     if found:

@@ -53,7 +53,8 @@ class RitualQuestion(RollQuestion):
     def rulings(self) -> Sequence[str]:
         roll = self.actor
         applies = {
-            "The nets add up, and a botch ends it all.": True,
+            "The nets add up, and a botch ends it all.": not roll.willpower,
+            "The nets add up.": roll.willpower,
             "Failure is running out of rolls.": roll.rolls,
             'It goes on for as long as it takes (for a limit, add "rolls").': not roll.rolls,
             "Each roll that gains nothing adds 1 to the difficulty from then on, up to 10 "

@@ -116,9 +116,10 @@ class Turn(Report):
         }
 
 
-def turn(*actions: Arguments, dex: int, with_: Files = ()) -> Turn:
-    """A turn of these actions, each a query or "NAME=QUERY", with this Dexterity."""
+def turn(*actions: Arguments, dex: int | None = None, with_: Files = ()) -> Turn:
+    """A turn of actions, each a query or "NAME=QUERY", with this Dexterity or the character's."""
     words, queries = vocabulary(with_), one_by_one(actions)
+    dex = _own_dexterity(queries, words) if dex is None else dex
     dexterity = require_whole(dex, "Dexterity", 0, limits.BONUS)
     if not queries:
         raise ExactDiceError("A turn needs at least one action, such as 'pool 6 vs 6'.")
@@ -143,6 +144,15 @@ def turn(*actions: Arguments, dex: int, with_: Files = ()) -> Turn:
     with suppress(LimitError):
         order, chance = _best_order(questions, declared, successes)
     return Turn(dexterity, solved, willpower, all_succeed, _rulings(questions), order, chance)
+
+
+def _own_dexterity(queries: Sequence[str], words: Vocabulary) -> int:
+    party = words.party
+    owners = [party.owner(str(_named(query)[1])) for query in queries] if party else []
+    characters = {owner.name: owner for owner in owners if owner}
+    if len(characters) != 1:
+        raise ExactDiceError("A turn needs --dex, or the actions of one character from --with.")
+    return characters.popitem()[1].rating("dex")
 
 
 def _named(argument: str) -> tuple[str | None, str]:

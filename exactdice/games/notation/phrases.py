@@ -37,5 +37,5 @@ def readings(text: str, _: Collection[str]) -> Iterator[str]:
         yield text
 
 
-def lookalikes(_: str) -> Iterator[str]:
+def lookalikes(text: str, as_ours: str) -> Iterator[str]:
     return iter(())

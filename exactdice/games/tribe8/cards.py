@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 from exactdice.figures import capitalized
-from exactdice.games.tribe8.characters import ATTRIBUTES, NOT_ROLLED, fighter, roll
+from exactdice.games.tribe8.characters import NOT_ROLLED, fighter, roll
+from exactdice.games.tribe8.fighter_words import ATTRIBUTES
 from exactdice.games.tribe8.rules import criticals, wounds
 from exactdice.language import party_cards
 from exactdice.language.characters import Character
 from exactdice.language.party_cards import Keys
+from exactdice.language.spelling import VERSUS
 from exactdice.render.deck import Listing
 
 _STAMINAS = range(15, 45, 5)
@@ -67,7 +69,7 @@ _USUAL = {skill: trait for trait, names in _SKILLS.items() for skill in names.sp
 _USUAL["hand to hand"] = "agi"
 _THRESHOLDS, _USUAL_THRESHOLD = "2..9", 4
 _FOES = {"attack": "defense", "defense": "attack", "sense": "sense"}
-_HAS_TARGET = re.compile(r"\b(vs|against)\b")
+_HAS_TARGET = re.compile(rf"\b({'|'.join(VERSUS)}|against)\b")
 
 
 def _rolls(character: Character) -> dict[str, str]:
@@ -89,7 +91,7 @@ def card(character: Character) -> Keys:
         {
             "label": _name(kind),
             "note": _dice(parts[kind]),
-            "query": f"{parts[kind]} against {foe} 0..5",
+            "query": f"{roll(character, kind, kind)} against {foe} 0..5",
             "show": "first" if kind == "sense" else "success",
         }
         for kind, foe in _FOES.items()

@@ -2,26 +2,13 @@
 
 import re
 
-from exactdice.errors import ExactDiceError
+from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import capitalized, listed
+from exactdice.games.tribe8.fighter_words import ATTRIBUTES, PART, TARGET, as_written, parts_of
 from exactdice.games.tribe8.parser import OTHER_WORDS
 from exactdice.language.characters import Character
 from exactdice.language.words import SYNONYMS
 
-ATTRIBUTES = {
-    "agi": "agility",
-    "app": "appearance",
-    "bld": "build",
-    "cre": "creativity",
-    "fit": "fitness",
-    "inf": "influence",
-    "kno": "knowledge",
-    "per": "perception",
-    "psy": "psyche",
-    "wil": "willpower",
-    "hea": "health",
-    "str": "strength",
-}
 SPELLINGS = {
     **{long: short for short, long in ATTRIBUTES.items()},
     "combat sense": "sense",
@@ -35,7 +22,8 @@ NOT_ROLLED = ("damage", "stamina", "armor")
 _KINDS = {"attack": "attack", "defense": "defense", "sense": "sense", "dodge": "defense"}
 _KIND = re.compile(r" ?(?:combat )?(attack|defen[sc]e|sense|initiative)\b(?: with\b)? ?")
 _OPTIONS = {*OTHER_WORDS, *NOT_ROLLED} - {"synthesis"}
-_PART = re.compile(r"\b(conscious(?= )|[a-z]+)((?: vs)? ?[0-9+-][0-9+/ -]*)")
+_BLOW = re.compile(r"\b(damage|dm|x[0-9]+)\b")
+_BODY = ("wounds", "stamina", "armor")
 _ARMS = {"wounds": "stamina", "stamina": "wounds"}
 
 
@@ -49,16 +37,24 @@ def roll(character: Character, said: str, whole: str) -> str:
     rest = re.sub(
         r"fumble psy\b(?! ?[0-9+-])", lambda _: f"fumble psy {character.rating('psy'):+}", rest
     )
-    if kind == "attack":
-        rest = re.sub(r"\bdamage\b(?! ?[0-9])", lambda _: _part(character, "damage"), rest)
-    if kind == "defense" and re.search(r"\bdamage\b", whole):
+    parts = fighter(character)
+    if kind != "defense":
+        rest = re.sub(r"\bdamage\b(?! ?[x*]? ?[0-9])", lambda _: _part(character, "damage"), rest)
+    elif _BLOW.search(whole):
         rest = re.sub(r"\b(wounds|stamina|armou?r)\b(?! ?[0-9])", "", rest)
-        parts = fighter(character)
-        known: dict[str, str] = {
-            word: parts[word] for word in ("wounds", "stamina", "armor") if word in parts
-        }
-        rest = _overridden(known, rest)
+        rest = _overridden({word: parts[word] for word in _BODY if word in parts}, rest)
+    if "penalty" in parts:
+        rest = _penalised(rest, abs(int(parts["penalty"].split()[1])))
     return " ".join([kind, rating, *rest.split()])
+
+
+def _penalised(said: str, penalty: int) -> str:
+    """A wound's penalty comes off every total."""
+    found = re.search(r"\bmod(?:ifier)? ([+-]?[0-9]+)(?:\.\.([+-]?[0-9]+))?", said)
+    if not found:
+        return f"mod {-penalty:+} {said}"
+    ends = "..".join(f"{int(end) - penalty:+}" for end in found.groups() if end)
+    return said.replace(found[0], f"mod {ends}", 1)
 
 
 def entry(character: Character, said: str, role: str) -> str:
@@ -68,29 +64,25 @@ def entry(character: Character, said: str, role: str) -> str:
         return roll(character, said if is_whole else f"sense {said}", said)
     if "fighter" not in character.texts:
         raise _no_fighter(character)
-    return _overridden({"": character.texts["fighter"]}, said)
+    target = TARGET.search(line := character.texts["fighter"])
+    standing_order = line[target.start() :] if target and not TARGET.search(said) else ""
+    return f"{_overridden(fighter(character), said)} {standing_order}".strip()
 
 
 def fighter(character: Character) -> dict[str, str]:
     """Each word of the character's `fighter` with its numbers. Traits may give some of them."""
-    parts = {
-        word: f"{word} {character.traits[word]}" for word in NOT_ROLLED if word in character.traits
-    }
-    for found in _PART.finditer(character.texts.get("fighter", "")):
-        parts.pop(_ARMS.get(found[1], ""), None)
-        parts[SYNONYMS.get(found[1], found[1])] = found[0].strip()
-    return parts
+    traits = character.traits
+    parts = {word: f"{word} {traits[word]}" for word in (*NOT_ROLLED, "hea") if word in traits}
+    with prefixed(f"{character.name}'s fighter"):
+        own = parts_of(TARGET.split(character.texts.get("fighter", ""))[0])
+    return {word: part for word, part in parts.items() if _ARMS.get(word) not in own} | own
 
 
 def _overridden(parts: dict[str, str], said: str) -> str:
     """What is said now takes the place of what the file says."""
-    given = {SYNONYMS.get(word, word) for word, _ in _PART.findall(said)}
+    given = {word for word, _ in PART.findall(as_written(said))}
     given |= {_ARMS[word] for word in given & _ARMS.keys()}
-    kept = _PART.sub(
-        lambda part: "" if SYNONYMS.get(part[1], part[1]) in given else part[0],
-        " ".join(parts.values()),
-    )
-    return " ".join([*kept.split(), *said.split()])
+    return " ".join([*(part for word, part in parts.items() if word not in given), *said.split()])
 
 
 def _part(character: Character, word: str) -> str:

@@ -13,7 +13,7 @@ from exactdice.games.tribe8 import fighters, wording
 from exactdice.games.tribe8.melee import FALLEN
 from exactdice.games.tribe8.rules.melee import Melee
 from exactdice.games.tribe8.rules.wounds import DEAD, PENALTY
-from exactdice.language.arguments import Arguments
+from exactdice.language.arguments import Arguments, one_by_one
 from exactdice.render.page import Blocks, Table, chances_table, page
 from exactdice.render.report import Report
 
@@ -54,7 +54,10 @@ class Fight(Report):
 def duel(*two: Arguments, with_: Files = ()) -> Fight:
     """A fight between two, each given as "NAME=FIGHTER"."""
     words = vocabulary(with_)
-    given = [f"{name}={query}" for name, query in words.named(two, "fighter").items()]
+    said = one_by_one(two)
+    if len(said) == 3 and str(said[1]).lower() in fighters.BETWEEN_SIDES:
+        del said[1]
+    given = [f"{name}={query}" for name, query in words.named(said, "fighter").items()]
     if len(given) != 2:
         raise ExactDiceError(
             f"A duel needs two fighters, each like 'Ash={fighters.EXAMPLE}'. For more, use melee."

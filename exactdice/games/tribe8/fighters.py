@@ -4,44 +4,23 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from exactdice import limits
 from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import listed, quoted
 from exactdice.games.tribe8 import GAME, parser
-from exactdice.games.tribe8.rules.rolls import COMBAT_KINDS, Roll
+from exactdice.games.tribe8.fighter_words import OPTIONS, TARGET, as_written
+from exactdice.games.tribe8.rules.rolls import COMBAT_KINDS
 from exactdice.games.tribe8.rules.wounds import Fighter
 from exactdice.language.arguments import Arguments
 from exactdice.language.characters import folded
 from exactdice.language.vocabulary import Vocabulary
-from exactdice.language.words import Reader, Words
+from exactdice.language.words import Words
 
+BETWEEN_SIDES = ("against", "vs", "vs.", "v", "versus")
 EXAMPLE = "sense 3+1 attack 3+1 defense 2+1 damage 12 wounds 13/25/50 hea 0"
-_TARGET = re.compile(r"\btarget(?:s|ing)?\b:? ?")
-
-
-def _conscious(words: Words) -> int:
-    words.choice("conscious", ["vs"])
-    return words.number("The Threshold to stay conscious", 1)
-
-
-def _skill(kind: str) -> Reader:
-    return lambda words: Roll(kind, *parser.rating(words, kind))
-
-
-_OPTIONS: dict[str, Reader] = {
-    **{kind: _skill(kind) for kind in COMBAT_KINDS},
-    **parser.BLOW_OPTIONS,
-    "hea": lambda words: limits.at_most(words.number("HEA"), limits.HEALTH, "HEA"),
-    "conscious": _conscious,
-    # The sheet writes a wound's penalty with a minus, and no penalty is a bonus.
-    "penalty": lambda words: abs(words.number("The penalty")),
-    "total": lambda words: words.number("The Combat Sense total", 0),
-    "target": lambda words: words.take(),
-}
 
 
 def _fighter(text: str) -> Fighter:
-    found = Words(text).options(_OPTIONS)
+    found = Words(as_written(text)).options(OPTIONS)
     wounds = parser.thresholds(found)
     missing = [f'"{word}"' for word in (*COMBAT_KINDS, "damage") if word not in found]
     if missing or not wounds:
@@ -72,7 +51,7 @@ def _fighter(text: str) -> Fighter:
 def _without_target(query: str, enemies: Sequence[tuple[str, int]]) -> tuple[str, int | None]:
     """A name may hold any letters, digits and spaces, so it comes out before the words are read."""
     text = folded(query)
-    found = _TARGET.search(text)
+    found = TARGET.search(text)
     if not found:
         return query, None
     after = text[found.end() :]

@@ -20,7 +20,6 @@ from exactdice.render.report import Report
 
 FALLEN = {UNCONSCIOUS: "unconscious", DEAD: "dead"}
 _CONDITIONS = ("unhurt", "wounded", *FALLEN.values())
-_BETWEEN_SIDES = ("against", "vs", "vs.", "v", "versus")
 _TOO_LARGE = "This fight is too large to finish exactly, so only its first round is given."
 
 
@@ -84,7 +83,7 @@ def _split(arguments: Sequence[Arguments]) -> tuple[list[Arguments], list[Argume
     marks = [
         place
         for place, word in enumerate(said[1:])
-        if word in _BETWEEN_SIDES and not said[place].endswith("conscious")
+        if word in fighters.BETWEEN_SIDES and not said[place].endswith("conscious")
     ]
     first, second = [], []
     if len(marks) == 1:

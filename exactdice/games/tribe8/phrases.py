@@ -17,7 +17,7 @@ from exactdice.language.spoken import (
 _ATTRIBUTES = """agi app bld cre fit inf kno per psy wil hea agility appearance build creativity
 fitness influence knowledge perception psyche willpower health attribute""".split()  # noqa: SIM905
 _SKILLS = """acrobatics archery athletics boating camouflage cooking craft dance disguise dreaming
-etiquette forgery gambling grooming haggling hand-to-hand healing herbalism interrogation
+etiquette forgery gambling grooming haggling healing herbalism interrogation
 intimidate investigation law leadership lore melee music mythology navigation notice ride riding
 ritual seduction sneak speak stealth streetwise survival swim swimming tactics teaching techlore
 theatrics throwing trade brawl drive animal care first aid small arms""".split()  # noqa: SIM905
@@ -32,7 +32,9 @@ _PHRASES: Phrases = [
     (r"^(?:fumbl|fail)(?:e|ing|ure)?(?! psy| die| always|.*\.\.)", ""),
     ("combat sense", "sense"),
     (r"(?:take )?(?:the )?\+1 or (?:the )?table$|(?:take )?(?:the )?table or (?:the )?\+1$", ""),
-    ("hand to hand", "hand-to-hand"),
+    ("hand[- ]to[- ]hand|sleight of hand|human perception|read ?/ ?write", "skill"),
+    (r"(\d+) (?:dice|die)(?=.* threshold)", r"skill \1"),
+    (r"(?:to )?beat(?:s|ing)?(?: an?)?(?= \d)", "vs"),
     ("un(?:skilled|trained)|no skill", "skill 0"),
     (r"level(?= \d)|initiative", ""),
     ("attr", "attribute"),
@@ -42,8 +44,9 @@ _PHRASES: Phrases = [
     (rf"need ({NUMBER}) or more", r"need \1"),
     (r"(?:the )?crit(?:ical)? table", "crit table"),
     ("best play", "crit best"),
-    (r"damage multiplier|dm|(?:damage ?)?[x*](?=\d)", "damage "),
+    (r"(?:(?:damage multiplier|damage|dm) ?)?[x*](?=\d)|damage multiplier|dm", "damage "),
     (r"(?<!\d)(\+\d+(?= bonus| mod)|-\d+(?= penalty| mod)) [a-z]+(?! ?[+-]?\d)", r", mod \1"),
+    (r"(\d+[+-]\d+) ([+-]\d+)(?![\d.]| [a-z]+ mod)", r"\1 mod \2"),
     (r"bonus(?= \+?\d)|penalty(?= -\d)", "mod"),
     (r"against(?= \d+(?:\.\.\d+)?(?![\d.]| ?[+/-]))", "vs"),
 ]
@@ -52,7 +55,8 @@ _ATTRIBUTE = rf"(?:{'|'.join(_ATTRIBUTES)}) ?(?P<bonus>{SIGNED}|{NUMBER})"
 _OURS = {*_SKILLS, *_KINDS, "synthesis"}
 _IN_DOTS = r"\b(per|app|perception|appearance|willpower) \d"
 """With no sign, these may be another game's traits, which are added up."""
-_TESTED = r"[a-z] [\d.]+,? (vs?|versus|at|against|threshold|diff?|difficulty|mod)\b"
+_TARGET = "(vs?|versus|at|against|threshold|diff?|difficulty)"
+_TESTED = rf"[a-z] [\d.]+,? ({_TARGET}|mod)\b"
 _SKILL = rf"(?P<name>{NAME}) (?P<level>{NUMBER})"
 _ROLLS = [
     rf"{_SKILL} (?:\+ ?)?{_ATTRIBUTE}",
@@ -62,9 +66,14 @@ _ROLLS = [
 
 
 def readings(text: str, ours: Collection[str]) -> Iterator[str]:
-    return either_side(
-        bare(text, _PHRASES, "damage|armou?r"), partial(_rolls, text=text, ours=ours)
-    )
+    said, rolls = bare(text, _PHRASES, "damage|armou?r"), partial(_rolls, text=text, ours=ours)
+    needed = re.search(r"need (\d+)(?![\d.])", said)
+    if needed and "needing" in text and not re.search(rf"\b{_TARGET}\b", said):
+        # With no Threshold given, that is the total to reach, or the one to beat.
+        for threshold in (int(needed[1]) - 1, int(needed[1])):
+            yield from either_side(said.replace(needed[0], f"vs {threshold}"), rolls)
+    else:
+        yield from either_side(said, rolls)
 
 
 def _rolls(side: str, text: str, ours: Collection[str]) -> Iterator[str]:
@@ -96,7 +105,8 @@ def _signed(bonus: str | None) -> str:
     return f"+{bonus}" if bonus and bonus[0].isdigit() else (bonus or "").replace(" ", "")
 
 
-def lookalikes(text: str) -> Iterator[str]:
-    if found := re.match(rf"({NUMBER})? ?d6 ?({SIGNED})? (?:at |vs )?threshold ({NUMBER})", text):
-        yield "This was read as a sum of the dice."
-        yield f'For a Tribe 8 test, ask "skill {found[1] or 1}{_signed(found[2])} vs {found[3]}".'
+def lookalikes(text: str, as_ours: str) -> Iterator[str]:
+    test = rf"({NUMBER})? ?(d6)? ?/? ?({SIGNED})? (?:at |vs )?threshold ({NUMBER})"
+    if not as_ours and (found := re.match(test, text)):
+        yield "This was read as a sum of the dice." if found[2] else "This rolls no dice."
+        yield f'For a Tribe 8 test, ask "skill {found[1] or 1}{_signed(found[3])} vs {found[4]}".'
