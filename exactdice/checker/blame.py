@@ -16,6 +16,10 @@ from exactdice.checker.sample import Sample
 from exactdice.checker.verdict import ALPHA, Findings
 
 _MOST_DIAGNOSES = 5
+_CLEARLY = 4
+"""As the logarithm of how many times likelier one account is than another."""
+
+Explain = Callable[[Sequence[Sample]], Diagnosis]
 
 
 def diagnosis_of(findings: Findings) -> Diagnosis:
@@ -35,7 +39,7 @@ def diagnosis_of(findings: Findings) -> Diagnosis:
 
 
 def _by_form(
-    faulty: Sequence[Kind], kinds: Sequence[Kind], explain: Callable[[Sequence[Sample]], Diagnosis]
+    faulty: Sequence[Kind], kinds: Sequence[Kind], explain: Explain
 ) -> Iterator[tuple[Diagnosis, int]]:
     """Each with the number of faulty kinds that it deals with.
 
@@ -47,24 +51,48 @@ def _by_form(
         by_form[_form(kind)].append(kind)
     for form, off in by_form.items():
         alike = [*off, *(kind for kind in kinds if _form(kind) == form and kind not in off)]
-        first = _placed(explain(off[0].samples), off[:1])
+        first = _within(off[0], explain)
         if alike[1:]:
             samples = [sample for kind in alike for sample in kind.samples][:MOST_SAMPLES]
             shared = _placed(explain(samples), alike)
-            if _is_likelier(shared, first, samples[len(off[0].samples) :]):
+            if _is_likelier(shared, _best(first), samples[len(off[0].samples) :]):
                 yield shared, len(off)
                 continue
         yield first, 1
-        yield from ((_placed(explain(kind.samples), [kind]), 1) for kind in off[1:])
+        yield from ((_within(kind, explain), 1) for kind in off[1:])
 
 
-def _is_likelier(shared: Diagnosis, own: Diagnosis, others: Sequence[Sample]) -> bool:
+def _within(kind: Kind, explain: Explain) -> Diagnosis:
+    """Of 1d20 with any modifier, it may be only 1d20+5 that is wrong."""
+    whole = _placed(explain(kind.samples), [kind])
+    wrong = [s for s in kind.samples if s.faults or _if_correct([s]) == -inf]
+    if not wrong or len(wrong) == len(kind.samples):
+        return whole
+    alone, rest = explain(wrong), _if_correct([s for s in kind.samples if s not in wrong])
+    if _best(alone) + rest <= _best(whole) + _CLEARLY:
+        return whole
+    placed = [
+        found._replace(
+            roll=str(found.samples[0].question), log_likelihood=found.log_likelihood + rest
+        )
+        for found in alone.explanations
+    ]
+    return alone._replace(explanations=placed)
+
+
+def _best(diagnosis: Diagnosis) -> float:
+    return max((found.log_likelihood for found in diagnosis.explanations), default=-inf)
+
+
+def _if_correct(samples: Sequence[Sample]) -> float:
+    return sum(log_likelihood(sample.counts, sample.reported()) for sample in samples)
+
+
+def _is_likelier(shared: Diagnosis, own: float, others: Sequence[Sample]) -> bool:
     """Than that one kind has a mistake of its own, and the others are correct."""
     if not (shared.explanations and shared.explanations[0].is_shared):
         return False
-    correct = sum(log_likelihood(sample.counts, sample.reported()) for sample in others)
-    alone = max((found.log_likelihood for found in own.explanations), default=-inf)
-    return shared.explanations[0].log_likelihood >= alone + correct
+    return _best(shared) >= own + _if_correct(others)
 
 
 def _form(kind: Kind) -> str:

@@ -73,13 +73,26 @@ def test_the_number_of_dice_and_a_copy_of_the_total_are_no_dice(cell):
     assert checked(["Formula,Dice,Total", *rows])["verdict"] == "consistent"
 
 
-@pytest.mark.parametrize(("sides", "verdict"), [(20, "consistent"), (24, "mismatch")])
-def test_modifiers_under_the_names_of_traits(sides, verdict):
-    rng, rows = random.Random(1), ["level,formula,nat,str,prof,total"]
-    for _ in range(400):
-        die, strength, skill = rng.randint(1, sides), rng.randint(1, 4), rng.choice([0, 2, 3])
-        rows.append(f"{rng.randint(1, 9)},1d20,{die},{strength},{skill},{die + strength + skill}")
-    assert checked(rows)["verdict"] == verdict
+@pytest.mark.parametrize(
+    ("headings", "row", "verdict"),
+    [
+        ("nat,str,prof", lambda d, n: ("1d20", f"{d},{n},2", d + n + 2), "consistent"),
+        ("Modifier", lambda d, n: (f"1d20+{n}+1d1", n, d + n + 1), "consistent"),
+        ("Bonus", lambda d, n: ("1d20+2", n or "-", d + 2 + n), "consistent"),
+        ("Bonus", lambda d, n: ("1d20", "1d1" if n else "", d + bool(n)), "consistent"),
+        ("Penalty", lambda d, n: ("1d20", n, d - n), "consistent"),
+        ("Damage bonus", lambda d, n: ("1d20", n, d), "consistent"),
+        ("str", lambda d, n: ("1d20", n, d + n + (d > 18)), "mismatch"),
+        ("success", lambda d, n: ("1d20", n % 2, d + n % 2), "mismatch"),
+    ],
+)
+def test_columns_that_may_be_added(headings, row, verdict):
+    rng = random.Random(1)
+    rows = (row(rng.randint(1, 20), rng.randint(0, 4)) for _ in range(400))
+    found = checked([f"formula,{headings},total", *("{},{},{}".format(*one) for one in rows)])
+    assert (found["verdict"], found["rolls"]) == (verdict, 400)
+    is_left_out = any("is not added" in note for note in found["notes"])
+    assert is_left_out == (headings == "Damage bonus")
 
 
 def test_a_total_goes_with_the_formula_before_it():
@@ -128,6 +141,12 @@ def test_a_mistake_in_one_roll_is_not_spread_over_its_like():
     lines += [f"1d12 = {rng.randint(1, 12)}" for _ in range(80)]
     first = checked(lines)["suspects"][0]
     assert (first["group"], first["query"]) == ("1d20", "1d19")
+
+
+def test_a_modifier_that_is_dropped_in_one_formula_only():
+    lines = [f"{f}: {dice} = {total - 5 * (f == '1d20+5')}" for f, dice, total in rolls()]
+    first = checked(lines)["suspects"][0]
+    assert (first["group"], first["description"]) == ("1d20+5", "the modifier is dropped")
 
 
 def test_a_suspect_must_fit_the_printed_faces():

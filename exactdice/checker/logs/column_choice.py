@@ -4,8 +4,17 @@ import re
 from collections.abc import Sequence
 
 from exactdice.checker.logs import shape
-from exactdice.checker.logs.column_sums import MODIFIER_NAMES, TOTAL_NAMES, Sums
-from exactdice.checker.logs.columns import COUNT_NAMES, INDEX_NAMES, Column, Columns, lacking
+from exactdice.checker.logs.column_sums import MODIFIER_NAMES, Sums
+from exactdice.checker.logs.columns import (
+    ADDED,
+    COUNT_NAMES,
+    INDEX_NAMES,
+    MODIFIERS,
+    TAKEN,
+    Column,
+    Columns,
+    lacking,
+)
 from exactdice.checker.logs.notation import DICE
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned
@@ -15,6 +24,7 @@ from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, listed, listed_up_to, quoted
 
 _MAYBE_COUNT_NAMES = r"n|times|observed|rolls|number"
+_TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
 _RESULT_NAMES = r"(.*[._])?(result|net|sum|value|successes|outcome)"
 _TARGET_NAMES = r"diff|difficulty|threshold|vs"
 _MOST_DICE = 100
@@ -47,22 +57,18 @@ def choose(
             )
         tally.note(f"Read column {asked.label}, one roll a row.")
     spare = [c for c in others if c is not asked and c not in roles.values()]
-    roles |= _parts_of_totals(Sums(rows, roles.get("formulas"), asked), spare, roles)
+    if "counts" not in roles:
+        roles |= Sums(rows, roles.get("formulas"), asked, width).parts(spare, tally.roster.words)
     for role, column in roles.items():
-        if (what := role.split()[0]) in ("formulas", "modifiers", "targets", "dice"):
+        if (what := role.split()[0]) in ("formulas", MODIFIERS, ADDED, TAKEN, "targets", "dice"):
             tally.note(f"Column {column.label} holds the {what}.")
+    for column in (c for c in spare if c not in free and c not in roles.values() and any(c.values)):
+        tally.note(
+            f"Column {column.label} is not added, since the totals fit better without it. If it "
+            "should be, the roller drops it."
+        )
     tally.heading = asked.name or ""
     return Columns({"results": asked, **roles}, tally)
-
-
-def _parts_of_totals(
-    sums: Sums, spare: Sequence[Column], roles: dict[str, Column]
-) -> dict[str, Column]:
-    has_notation = "formulas" in roles and any(map(DICE.search, roles["formulas"].cells))
-    modifiers = sums.modifiers(spare) if has_notation else []
-    parts = {f"modifiers {column.place}": column for column in modifiers}
-    dice = sums.dice([c for c in spare if c not in modifiers], modifiers)
-    return parts | {"dice": dice} if dice and "counts" not in roles else parts
 
 
 def _column(
@@ -98,7 +104,7 @@ def _what_was_rolled(
 ) -> dict[str, Column]:
     if isinstance(tally.roster, Template):
         return {f"@{name}": _wanted(columns, name) for name in tally.roster.columns}
-    if tally.roster.asked and asked and not asked.named(TOTAL_NAMES):
+    if tally.roster.asked and asked and not asked.named(_TOTAL_NAMES):
         return {}  # such as the bare d20 of each roll, whatever was added to it
 
     def score(column: Column) -> tuple[bool, int]:
@@ -122,7 +128,7 @@ def _single_dice(columns: Sequence[Column], asked: Column | None) -> dict[str, C
     """Columns headed d1, d2 and so on, beside a total."""
     found = [c for c in columns if c.named(r"(d|die|dice)[ _]?[0-9]+")]
     in_turn = all(c.named(rf"\D+{number}") for number, c in enumerate(found, 1))
-    totals = [c for c in ([asked] if asked else columns) if c.named(TOTAL_NAMES)]
+    totals = [c for c in ([asked] if asked else columns) if c.named(_TOTAL_NAMES)]
     return {f"die {c.place}": c for c in found} if found[1:] and in_turn and totals else {}
 
 
@@ -140,7 +146,7 @@ def _results(
         if others[1:] and not any(c.named("roll") for c in others):
             readable = [c for c in others if c in usable]
             numbers = [c for c in readable if all(isinstance(v, int) for v in c.values)]
-            others = [c for c in numbers or readable if c.named(TOTAL_NAMES)]
+            others = [c for c in numbers or readable if c.named(_TOTAL_NAMES)]
     if len(others) != 1:
         raise ExactDiceError(
             f"It is unclear which column holds the results. The columns are {_labels(everything)}: "

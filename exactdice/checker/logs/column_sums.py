@@ -1,101 +1,151 @@
-"""Telling a table's modifiers and dice by how they add up to its totals."""
+"""Telling which of a table's columns its totals are made of, by how well they add up."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
-from exactdice.checker.logs.columns import Column, shows_numbers
-from exactdice.checker.logs.notation import ONE_GROUP, printed
+from exactdice.checker.fit import log_likelihood
+from exactdice.checker.logs.columns import (
+    ADDED,
+    HAS_MODIFIER,
+    MODIFIERS,
+    TAKEN,
+    Column,
+    amount,
+    shows_numbers,
+)
+from exactdice.checker.logs.notation import DICE, ONE_GROUP, printed
 from exactdice.checker.numerals import whole_number
+from exactdice.dice.odds import Odds
+from exactdice.errors import ExactDiceError
+from exactdice.language.question import solved
+from exactdice.language.vocabulary import Vocabulary
 
-TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
-MODIFIER_NAMES = r"(.*\b)?(mod|modifier|bonus)s?"
+MODIFIER_NAMES = r"(.*\b)?(mod|modifier|bonus)(e?s)?( ?\(.*\))?|\+ ?/ ?-|\+|±"
 
+_PENALTY_NAMES = r"(.*\b)?(penalty|penalties)"
+_TRAIT_NAMES = (
+    r"adj\w*|prof\w*|skill|attr\w*|ability|stat|str(ength)?|dex(terity)?|con(stitution)?"
+    r"|int(elligence)?|wis(dom)?|cha(risma)?"
+)
 _DICE_NAMES = r"(.*[. _])?(dice|faces|rolls|results|values)( rolled)?"
+_DIE_NAMES = r"nat(ural)?( roll)?|die|raw|roll|d[0-9]+"
 _LIST = re.compile(r"\s*(\[[-0-9, ]+\]\s*|[\[(]?-?[0-9]+([,; +]+-?[0-9]+)+[\])]?\s*)+")
-_ROWS = 400
-_MOST_COLUMNS = 8
+_ROWS, _MOST_COLUMNS = 400, 4
 _TELLING = 5
 """So many rows must speak for a reading that no heading suggests."""
+_IMPOSSIBLE = -20.0
+"""As a logarithm of a chance. One edited total must not decide how the table is read."""
+
+Roles = Mapping[int, str]
+"""How the column at each place goes into the totals."""
 
 
-class _Sum(NamedTuple):
-    """A row whose formula is one plain group of dice, with or without a modifier."""
-
+class _Row(NamedTuple):
     cells: Sequence[str]
-    dice: int
-    sides: int
-    modifier: int | None
+    formula: str
     total: int
 
-    def number(self, column: Column) -> int:
-        return whole_number(self.cells[column.place]) or 0
+    def rolled(self, roles: Roles) -> int:
+        """What the formula came to, before the columns were added."""
+        has_own = HAS_MODIFIER.search(self.formula)
+        parts = ((role, whole_number(self.cells[place]) or 0) for place, role in roles.items())
+        return self.total - sum(amount(role, number, bool(has_own)) for role, number in parts)
 
-    def of_dice(self, modifiers: Sequence[Column]) -> int:
-        added = sum(map(self.number, modifiers)) if self.modifier is None else self.modifier
-        return self.total - added
+    def of_dice(self, roles: Roles) -> int | None:
+        """What its dice came to, if they are one plain group."""
+        group = ONE_GROUP.fullmatch(self.formula)
+        own = int(group["sign"] + group["added"]) if group and group["added"] else 0
+        return self.rolled(roles) - own if group else None
 
-    def is_possible(self, modifiers: Sequence[Column]) -> bool:
-        return self.dice <= self.of_dice(modifiers) <= self.dice * self.sides
+    def size(self) -> int:
+        group = ONE_GROUP.fullmatch(self.formula)
+        return int(group["dice"] or 1) if group else 0
+
+    def faces(self, column: Column) -> Sequence[int]:
+        cell = self.cells[column.place]
+        return printed(cell).faces if shows_numbers(cell) else ()
 
 
 class Sums:
-    def __init__(self, rows: Sequence[Sequence[str]], formulas: Column | None, results: Column):
-        self._results = results
-        self._sums = list(self._read(rows[:_ROWS], formulas)) if formulas else []
+    def __init__(
+        self, rows: Sequence[Sequence[str]], formulas: Column | None, results: Column, width: int
+    ) -> None:
+        self._rows = [
+            _Row(cells, cells[formulas.place].strip(), total)
+            for cells in ([*row, *[""] * (width - len(row))] for row in rows[:_ROWS])
+            if formulas and DICE.search(cells[formulas.place])
+            if (total := whole_number(cells[results.place])) is not None
+        ]
 
-    def _read(self, rows: Sequence[Sequence[str]], formulas: Column) -> Iterator[_Sum]:
-        width = max(map(len, rows))
-        for cells in ([*row, *[""] * (width - len(row))] for row in rows):
-            found = ONE_GROUP.fullmatch(cells[formulas.place].strip())
-            total = whole_number(cells[self._results.place])
-            if found and total is not None:
-                modifier = int(found["sign"] + found["added"]) if found["added"] else None
-                yield _Sum(cells, int(found["dice"] or 1), int(found["sides"]), modifier, total)
+    def parts(self, columns: Sequence[Column], words: Vocabulary) -> dict[str, Column]:
+        """The dice and the modifiers, by their roles."""
+        headed = list(filter(self._is_headed_as_dice, columns))
+        dice = headed[0] if len(headed) == 1 else None
+        roles = self._likeliest(columns, dice, words) if self._rows else {}
+        left = (c for c in columns if c.place not in roles and not headed)
+        dice = dice or next((c for c in left if self._adds_up(c, roles)), None)
+        parts = {f"{roles[c.place]} {c.place}": c for c in columns if c.place in roles}
+        return parts | {"dice": dice} if dice else parts
 
-    def modifiers(self, columns: Sequence[Column]) -> Sequence[Column]:
-        """Those that the totals include."""
-        bare = [one for one in self._sums if one.modifier is None]
+    def _likeliest(
+        self, columns: Sequence[Column], dice: Column | None, words: Vocabulary
+    ) -> Roles:
+        """A column may be added, or repeat the formula's modifier, or only give information."""
 
-        def impossible(modifiers: Sequence[Column]) -> int:
-            return sum(not one.is_possible(modifiers) for one in bare)
+        @cache
+        def odds_of(formula: str) -> Odds | None:
+            with suppress(ExactDiceError):
+                odds = solved(words.parse(formula))
+                return odds if odds.numbers else None
+            return None
 
-        named = sorted((c for c in columns if c.named(MODIFIER_NAMES)), key=lambda c: len(c.label))
-        lead = impossible([]) - impossible(named[:1])
-        is_likely = self._results.named(TOTAL_NAMES) and lead > -max(len(bare), 1) // 20
-        usual = named[:1] if lead > 0 or is_likely else []
-        if impossible(usual) < _TELLING:
-            return usual
-        # Columns such as "str" and "prof" must make every total possible. So may the die itself,
-        # which is larger, or by luck a number that never changes.
-        varying = [c for c in columns if len(set(c.values)) > 1][:_MOST_COLUMNS]
-        tries = (chosen for size in (1, 2, 3) for chosen in combinations(varying, size))
-        return min(
-            (chosen for chosen in tries if all(one.is_possible(chosen) for one in bare)),
-            key=lambda chosen: sum(abs(one.number(c)) for one in bare for c in chosen),
-            default=usual,
+        @cache
+        def of_result(formula: str, result: int) -> float:
+            odds = odds_of(formula)
+            return max(log_likelihood({result: 1}, odds), _IMPOSSIBLE) if odds else 0.0
+
+        def likelihood(roles: Roles) -> float:
+            wrong = sum(sum(faces) != row.of_dice(roles) for row, faces in shown)
+            chances = (of_result(row.formula, row.rolled(roles)) for row in self._rows)
+            # Where the sample cannot tell, a later row may, so a column is used if in doubt.
+            return round(sum(chances) + wrong * _IMPOSSIBLE + len(roles) / 100, 6)
+
+        ways = {c.place: _ways(c) for c in columns if _ways(c)}
+        places = list(ways)[:_MOST_COLUMNS]
+        faces = [(row, row.faces(dice)) for row in self._rows] if dice else []
+        shown = [(row, numbers) for row, numbers in faces if len(numbers) == row.size() > 0]
+        readings = [
+            {place: role for place, role in zip(places, roles, strict=True) if role}
+            for roles in product(*([*ways[place], ""] for place in places))
+        ]
+        return max(readings, key=likelihood) if places else {}
+
+    def _is_headed_as_dice(self, column: Column) -> bool:
+        several = [row.cells[column.place] for row in self._rows if row.size() > 1]
+        return column.named(_DICE_NAMES) and any(
+            2 * sum(bool(_LIST.fullmatch(cell)) for cell in cells) > len(cells)
+            for cells in (column.cells, several)
         )
 
-    def dice(self, columns: Sequence[Column], modifiers: Sequence[Column]) -> Column | None:
-        def by_heading(column: Column) -> bool:
-            several = [one.cells[column.place] for one in self._sums if one.dice > 1]
-            return column.named(_DICE_NAMES) and any(
-                2 * sum(bool(_LIST.fullmatch(cell)) for cell in cells) > len(cells)
-                for cells in (column.cells, several)
-            )
+    def _adds_up(self, column: Column, roles: Roles) -> bool:
+        shown = [row for row in self._rows if row.size() and row.cells[column.place].strip()]
+        right = [r for r in shown if r.faces(column) and sum(r.faces(column)) == r.of_dice(roles)]
+        # A copy of the totals agrees with them too, wherever nothing is added.
+        telling = sum(
+            row.of_dice(roles) != row.total or bool(row.faces(column)[1:]) for row in right
+        )
+        tenths = 6 if column.named(_DIE_NAMES) else 9
+        return telling >= _TELLING and 10 * len(right) >= tenths * len(shown)
 
-        def by_sums(column: Column) -> bool:
-            shown = [(one, one.cells[column.place]) for one in self._sums]
-            shown = [(one, cell) for one, cell in shown if cell.strip()]
-            faces = [(one, printed(cell).faces) for one, cell in shown if shows_numbers(cell)]
-            right = [one for one, numbers in faces if sum(numbers) == one.of_dice(modifiers)]
-            # A copy of the totals agrees with them too, wherever nothing is added.
-            telling = sum(one.of_dice(modifiers) != one.total for one in right)
-            is_list = sum(len(numbers) > 1 for _, numbers in faces) >= _TELLING
-            return (telling >= _TELLING or is_list) and 10 * len(right) >= 9 * len(shown)
 
-        for test in (by_heading, by_sums):
-            if found := list(filter(test, columns)):
-                return found[0] if len(found) == 1 or test is by_sums else None
-        return None
+def _ways(column: Column) -> Sequence[str]:
+    """Any column might explain an impossible total away, so its heading must suggest a sum."""
+    if 2 * len(column.values) < len(column.cells) and not column.named(MODIFIER_NAMES):
+        return ()
+    if column.named(_PENALTY_NAMES):
+        return (TAKEN,)
+    return (MODIFIERS, ADDED) if column.named(f"{MODIFIER_NAMES}|{_TRAIT_NAMES}") else ()

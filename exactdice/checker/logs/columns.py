@@ -19,9 +19,12 @@ from exactdice.figures import quoted
 
 COUNT_NAMES = r"counts?|freq|frequency|occurrences|tally|counta? (of|-) .*"
 INDEX_NAMES = r"#|i|id|idx|index|no\.?|row|line|trial|run"
+HAS_MODIFIER = re.compile(r"[-+] ?[0-9]+(?![0-9d])|^[0-9]+ ?\+", re.IGNORECASE)
+MODIFIERS, ADDED, TAKEN = "modifiers", "bonuses", "penalties"
+"""Modifiers are added only to a formula that has none of its own, and the others to any."""
+
 _TYPING = re.compile(r"^[/!]r\w* | *#.*|: .*")
 _WORDS_AFTER_DICE = re.compile(r"(?<=[0-9])( [a-z]{3,})+$", re.IGNORECASE)
-_HAS_MODIFIER = re.compile(r"[-+] ?[0-9]+$|^[0-9]+ ?\+")
 
 
 class Column(NamedTuple):
@@ -70,6 +73,8 @@ class Columns:
         self._roles, self._tally = list(roles), tally
         self.places = [column.place for column in roles.values()]
         self.has_counts, self.has_formulas = "counts" in roles, "formulas" in roles
+        kinds = ((role, role.split()[0]) for role in roles)
+        self._added = [(role, how) for role, how in kinds if how in (MODIFIERS, ADDED, TAKEN)]
         filled = len(roles["formulas"].cells) if self.has_formulas else 0
         self._names_every_roll = 10 * filled >= 9 * len(roles["results"].cells) and filled > 0
 
@@ -99,15 +104,32 @@ class Columns:
             formula = _WORDS_AFTER_DICE.sub("", formula)
         if cells.get("targets", "").strip() and not DICE.search(formula):
             formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
-        added = [c for role, c in cells.items() if role.startswith("modifiers") and c.strip()]
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        elif added and not _HAS_MODIFIER.search(formula):
-            formula += f"{sum(map(_number, added)):+}"
+        elif self._added:
+            formula += _added_to(formula, [(how, cells[role]) for role, how in self._added])
         single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
         groups = re.split(r"\]\W*\[", cells.get("dice", single))
         dice = tuple(map(printed, groups)) if all(map(shows_numbers, groups)) else ()
         return [Record(cells["results"], formula, without_modifier(formula, dice))]
+
+
+def amount(role: str, number: int, has_own_modifier: bool) -> int:
+    if role == TAKEN:
+        return -abs(number)
+    return 0 if role == MODIFIERS and has_own_modifier else number
+
+
+def _added_to(formula: str, cells: Sequence[tuple[str, str]]) -> str:
+    """A dash stands for nothing, and a bonus may be dice."""
+    dice, total, has_own = "", 0, bool(HAS_MODIFIER.search(formula))
+    for role, cell in cells:
+        if DICE.fullmatch(text := cleaned(cell).removeprefix("+")):
+            dice += "" if text in formula else f"{'-' if role == TAKEN else '+'}{text}"
+        elif text.strip("-—"):
+            total += amount(role, _number(cell), has_own)
+    # A list of dice may end with the modifier, even if that is 0.
+    return f"{dice}{total:+}" if total or not (has_own or dice) else dice
 
 
 def shows_numbers(text: str) -> bool:
@@ -117,7 +139,7 @@ def shows_numbers(text: str) -> bool:
 def _number(cell: str) -> int:
     number = whole_number(cell)
     if number is None:
-        raise ExactDiceError(f"the query needs a whole number, and gets {quoted(cell)}.")
+        raise ExactDiceError(f"the roll needs a whole number, and gets {quoted(cell)}.")
     return number
 
 

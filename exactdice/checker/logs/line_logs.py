@@ -135,7 +135,8 @@ def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], li
             return [Record(roller_lines.UNIT.sub("", text))]
         found = roller_lines.records(text, tally.roster)
         if is_a_roll:
-            if text.rstrip().endswith("?") or not (found := list(filter(is_a_roll, found))):
+            found = [record for record in found if record.dice or not text.rstrip().endswith("?")]
+            if not (found := list(filter(is_a_roll, found))):
                 raise NoRollError("it holds no roll.")
             return found
         if with_dice and "=" in text and not shape.shows_dice(text):

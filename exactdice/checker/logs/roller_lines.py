@@ -25,11 +25,11 @@ UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
 _EQUALS = r"(?<=[\s\])])=|(?<![<>!])=(?=\s)|(?<=[a-z]{3})=|(?<=[-+][0-9])=|(?<=[-+][0-9]{2})="
 _GIVES = (
     r"[-=]>|→|\uff1e|\b(?:total|result)(?::| of\b| is\b|(?= [-0-9]))|\b(?:gets|got)\b"
-    r"|(?::|\bfor)(?= +[-0-9]+ *($|[;(\[]|[,|] *(?:[a-z]|[0-9]*d[0-9])|and\b))"
+    r"|(?::|\bfor(?![^=]*=))(?= +[-0-9]+ *($|[;(\[]|[,|] *(?:[a-z]|[0-9]*d[0-9])|and\b))"
 )
-_LAST_NUMBER = (
-    r"[-+]?[0-9]+(?:\.[0-9]+|,[0-9]+(?![0-9d])|(?:, [0-9]+)+$)?(?!\w|\.[0-9]| ?[-+*/] ?[0-9(\[])"
-)
+_MORE = r" ?[-+*/] ?[0-9(\[]|,? ?\(?[-+] ?[0-9]+\)? ?(?:=|->)"
+"""What follows a subtotal, as in "= 5 + 3 = 8" or "= 5 (+3) = 8"."""
+_LAST_NUMBER = rf"[-+]?[0-9]+(?:\.[0-9]+|,[0-9]+(?![0-9d])|(?:, [0-9]+)+$)?(?!\w|\.[0-9]|{_MORE})"
 _TOTAL = re.compile(
     rf"(?:{_EQUALS}|{_GIVES})[\s`*]*(?P<total>{_LAST_NUMBER}|[a-z]+(?=[`*.\s]*$))"
     r"(?P<unit>[`*]* (?:successes|hits|(?<=\b1 )(?:success|hit))\b(?! points\b))?",
@@ -38,7 +38,8 @@ _TOTAL = re.compile(
 _DICE_LAST = re.compile(r" *\[|.*,")
 _WORD = re.compile(r" [A-Za-z]")
 _POOL_AT_DIFFICULTY = re.compile(
-    r"\b(?:[2-9]|[0-9]{2})d([0-9]{1,3}),? \(?(?:vs\.?|diff\w*) ([0-9]{1,3})\b", re.IGNORECASE
+    r"\b(?:[2-9]|[0-9]{2})d([0-9]{1,3}),? \(?(?:vs\.?|diff\w*|TN|target) ([0-9]{1,3})\b",
+    re.IGNORECASE,
 )
 BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)$", re.MULTILINE)
 _NAMES_THE_RESULT = re.compile(r"\W*$|.*\b(net|total|result|sum|successes|hits)\W*$", re.IGNORECASE)
@@ -77,9 +78,14 @@ def records(line: str, roster: Roster) -> list[Record]:
         return [record_of(*roll)._replace(formula=query) for roll in rolls]
     pool = _POOL_AT_DIFFICULTY.search(line)
     is_counted = bool(pool and int(pool[2]) <= int(pool[1]))
-    line = in_usual_order(line)
+    line, modifier = in_usual_order(line)
     if rolls := _rolls(line):
-        return [record_of(working, total, counts or is_counted) for working, total, counts in rolls]
+        first, *others = (
+            record_of(*roll[:2], roll.counts_successes or is_counted) for roll in rolls
+        )
+        if modifier and first.formula and f"{modifier:+}" not in first.formula.replace(" ", ""):
+            first = first._replace(formula=f"{first.formula}{modifier:+}")
+        return [first, *others]
     if not line.rstrip('"').endswith((")", "]")):
         return []
     parts = [record_of(*_Roll(part, None)) for part in line.split(";")]

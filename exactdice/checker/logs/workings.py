@@ -56,7 +56,8 @@ def record_of(working: str, total: str | None, counts_successes: bool) -> Record
         formula += f"+{dice[0].faces[size]}" if DICE.fullmatch(formula) else ""
     dice = without_modifier(formula, dice)
     is_pool = _size(formula) != 1 and not re.search("[-+<>=]|t[0-9]", formula)
-    if counts_successes and is_pool:
+    is_the_sum = len(dice) == 1 and str(sum(dice[0].faces)) == total
+    if counts_successes and is_pool and not is_the_sum:
         formula += " successes"  # by a rule that the line does not give
     return Record(total, formula, dice)
 
