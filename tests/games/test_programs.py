@@ -86,6 +86,15 @@ def paired(rule):
             "count({a, b}, >=5) + count({1, 6}, <a)",
             paired(lambda a, b: (a > 4) + (b > 4) + (a > 1) + (a > 6)),
         ),
+        (
+            "if a < 3 then 0 else matches({a, 3, 5})",
+            paired(lambda a, b: (a > 2) * (1 + (a in (3, 5)))),
+        ),
+        (
+            "if a = 1 then 0 else run({a, 6})",
+            paired(lambda a, b: (a > 1) * (1 + (a in (5, 7)))),
+        ),
+        ("if a < 3 then 0 else wins({a}, {3})", paired(lambda a, b: int(a > 3))),
         ("if a > 2 then (a)d1 + b else 0", paired(lambda a, b: (a + b) * (a > 2))),
         (
             "f(hp) = if hp <= 0 then 0 else 1 + f(hp - 1d4!); min(f(6), 2)",
@@ -117,6 +126,9 @@ def test_means_of_endless_rolls_that_depend_on_each_other():
     [
         ("1d100 vs <=45", "9/20"),
         ("1d6 vs =3", "1/6"),
+        ("count(6d10, >1d10) vs 6", str(sum(Fraction(n, 10) ** 6 for n in range(10)) / 10)),
+        ('a() = d{"", "s", "s s"}; count(repeat(2, a()), "s") vs 2', "6/9"),
+        ('count({d{"", "s"}, d{"s", "s s"}}, "s") vs 2', "3/4"),
         ("1d6 vs !=3", "5/6"),
         ("1d20+5>=15", "11/20"),
         ("a = 1d4; f() = a > 3; f()", "1/4"),
@@ -196,6 +208,17 @@ def test_a_player_sees_no_dice_inside_the_options():
         ("p = 5d10; p>=8 vs 2", "count(p, >=8) vs 2"),
         ("if 1d6!=6 then 1 else 0", "1d6 <> 6"),
         ("r = 2d6; r = 7 or 11", "r = 7 or r = 11"),
+        ("a = 1d6; b = 1d6; a or b = 6", "r = 7 or r = 11"),
+        ("highest(1d20, 1d20)", "max(1d20, 1d20)"),
+        ('r = if 1d2 = 1 then "hit" else "miss"; r = "hti"', '"hit" or "miss"'),
+        ('count(3d{"hit", "miss"}, "hits")', '"hit" and "miss"'),
+        # Two sums over one endless pool share their dice, inside a choice as anywhere else.
+        ("p = 2d6!!; choose(highest(p) + lowest(p), 1)", "A cap"),
+        (
+            "a = 1d4!; b = lowest(a, min(2, abs(sum(1d4!)))); f(x) = 3; choose("
+            "(x = each(a, f); max(3d3!o, sum(a))), (if a <> 3d3kh2 then sum(b) else a)*matches(a))",
+            "A cap",
+        ),
         ("r = 2d6; 7 <= r <= 9", "r >= 7 and r <= 9"),
         ("s = 4d6kh3; repeat(6, s)", "s() = 4d6kh3; repeat(6, s())"),
         ("matches(3d6+2d8)", "join(3d6, 2d8)"),

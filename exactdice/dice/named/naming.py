@@ -4,7 +4,7 @@ A plain value is simply handed over. An endless number or a pool is handed over 
 rule asks what cannot yet be said, it is stopped, and followed again for each possible answer.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -37,6 +37,12 @@ _PEELS = 14
 _STRIDE = 32
 _POOL_STEPS = 250
 _TAIL_STEPS = 400
+
+
+class Deferred:
+    """A value that stands for the cases of one of its options, such as a choice."""
+
+    options: Mapping[int, Cases]
 
 
 class Table:
@@ -223,15 +229,24 @@ def tails_in(value: Any) -> Iterator[Tail]:
         pairs = (pair for node in nodes(value) if node.kind == "fixed" for pair in node.setting)
         yield from (tail for face, _ in pairs if type(face) is Open for tail in face.tails())
     elif isinstance(value, tuple | Cases):
-        for part in value.ways if isinstance(value, Cases) else value:
+        for part in values_in(value) if isinstance(value, Cases) else value:
             yield from tails_in(part)
+
+
+def values_in(cases: Cases) -> Iterator[Any]:
+    """With the values of any option that is taken already. No other may hold a named roll."""
+    for value in cases.ways:
+        if isinstance(value, Deferred) and len(value.options) == 1:
+            yield from values_in(*value.options.values())
+        else:
+            yield value
 
 
 def _leaving(scope: Scope, cases: Cases) -> Cases:
     """A pool that outlives its name carries what has been seen of it."""
     if scope.excesses:
         shared = set(scope.excesses.values())
-        if any(len(shared.intersection(tails_in(value))) > 1 for value in cases.ways):
+        if any(len(shared.intersection(tails_in(value))) > 1 for value in values_in(cases)):
             raise TangledError
     if Pool not in cases.kinds or not scope.known:
         return cases

@@ -16,7 +16,7 @@ The kinds of reading, with their settings:
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import pairwise, product
 from math import comb, prod
 from operator import add
 from typing import Any
@@ -24,6 +24,7 @@ from typing import Any
 from exactdice.algebra import work
 from exactdice.dice.named.cases import Cases, pay_for, sure
 from exactdice.dice.named.pools import Face, Pool, Source, nodes
+from exactdice.dice.named.tails import Open, TangledError, is_equal
 
 Step = Callable[[list[Any], list[Any]], None]
 """Given how many dice of each pool so far show the face, it adds its own, or updates the state."""
@@ -120,6 +121,7 @@ class _Machine:
         shown = {face for source in self._dice for face in source.die.ways}
         shown.update(face for n in self._nodes if n.kind == "fixed" for face, _ in n.setting)
         order = sorted(shown, key=lambda face: (isinstance(face, str), face), reverse=True)
+        _require_distinct(order)
         left = [source.die.all_ways for source in self._dice]
         groups: dict[tuple[int, ...], States] = {
             tuple(map(_number, self._dice)): {tuple(self._start): 1}
@@ -237,6 +239,13 @@ class _Machine:
         return _listed(first, slot, fact)
 
 
+def _require_distinct(order: Sequence[Face]) -> None:
+    """Sorting may put an endless face beside one that it can equal. Asking settles which it is."""
+    for higher, lower in pairwise(order):
+        if Open in (type(higher), type(lower)) and is_equal(higher, lower):
+            raise TangledError
+
+
 def _fact(node: Pool, face: Face, before: Face, tables: Mapping[int, list[dict[Face, Any]]]) -> Any:
     """All that a step needs to know of the face."""
     match node.kind:
@@ -247,7 +256,7 @@ def _fact(node: Pool, face: Face, before: Face, tables: Mapping[int, list[dict[F
         case "only":
             return node.setting.holds(face)
         case "run":
-            return isinstance(face, int) and isinstance(before, int) and before == face + 1
+            return before is not None and not isinstance(face, str) and is_equal(before, face + 1)
     return face if node.kind == "faces" else None
 
 

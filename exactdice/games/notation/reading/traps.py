@@ -1,6 +1,7 @@
 """Programs that can be read, but would give a number that nobody meant."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from exactdice.dice.odds import UNRESOLVED
@@ -46,13 +47,20 @@ def traps(program: Program) -> Iterator[Trap]:
 
 
 def _in_tests(node: Operation, results: Results) -> Iterator[Trap]:
-    if node.name in ("and", "or") and any(isinstance(n, Number | Text) for n in node.operands):
+    if node.name in ("and", "or") and any(_is_no_test(n, results) for n in node.operands):
         advice = f"Give each side its own comparison, as in r = 7 {node.name} r = 11."
         yield Trap(node, f'One side of "{node.name}" is no test', advice)
     if node.name in COMPARISONS and len(node.operands) == 2:
         for side, other in (node.operands, node.operands[::-1]):
             yield from _unread_pool(side, results)
             yield from _never_named(side, other, results)
+
+
+def _is_no_test(node: Expression, results: Results) -> bool:
+    """Dice that can never show 0 would always count as true."""
+    values = results.values(node)
+    are_never_0 = all(isinstance(v, Dice) and not v.count and min(v.faces) > 0 for v in values)
+    return isinstance(node, Number | Text) or (are_never_0 and bool(values))
 
 
 def _unread_pool(node: Expression, results: Results) -> Iterator[Trap]:
@@ -70,9 +78,18 @@ def _never_named(node: Expression, name: Expression, results: Results) -> Iterat
     known = results.names(node)
     if known and name.text not in known and name.text.lower() in map(str.lower, known):
         yield Trap(name, "No outcome has these capitals", f"It can be {_either(known)}.")
+    elif name.text not in known and _is_a_slip(name, known, results):
+        yield Trap(name, "No outcome has this name", f"It can be {_either(known)}.")
     elif not known and not any(isinstance(value, Name) for value in results.values(node)):
         advice = 'A symbol on dice is counted, as in count(p, "hit").'
         yield Trap(name, "A number is compared with a named outcome", advice)
+
+
+def _is_a_slip(word: Text, known: list[str], results: Results) -> bool:
+    """It is near a known word, and stands nowhere else."""
+    is_alone = results.reached.count(word) == 1
+    is_jumbled = sorted(word.text) in map(sorted, known)
+    return is_alone and (is_jumbled or bool(get_close_matches(word.text, known, cutoff=0.8)))
 
 
 def _either(names: list[str]) -> str:
@@ -89,6 +106,12 @@ def _in_pools(node: Operation, results: Results) -> Iterator[Trap]:
             if role(node.name, place) == "pool" and any(map(_adds_dice, results.values(operand))):
                 advice = "For all the dice together, write join(3d6, 2d8)."
                 yield Trap(operand, "A sum is one number, and no pool of dice,", advice)
+    if node.name in ("highest", "lowest") and node.operands[1:]:
+        pool, amount = map(results.values, node.operands)
+        if pool and all(map(_is_one_die, pool)) and any(map(are_dice, amount)):
+            better = "max" if node.name == "highest" else "min"
+            advice = f"For the {node.name} of two rolls, write {better}(1d20, 1d20)."
+            yield Trap(node, "The second roll says how many dice to keep of one,", advice)
     if node.name in ("count", "only"):
         for symbol in (n for n in children(node.operands[1]) if isinstance(n, Text)):
             known = _symbols(results, symbol)
@@ -104,7 +127,12 @@ def _symbols(results: Results, asked: Text) -> list[str]:
         return [n.text for n in results.reached if isinstance(n, Text) and n is not asked]
     # A symbol that this pool happens to lack is simply never counted.
     is_misspelt = asked.text.lower() in map(str.lower, symbols) or " " in asked.text
+    is_misspelt |= asked.text not in symbols and _is_a_slip(asked, symbols, results)
     return list(dict.fromkeys(symbols if is_misspelt else [*symbols, asked.text]))
+
+
+def _is_one_die(node: Expression) -> bool:
+    return isinstance(node, Dice) and node.number == 1 and not node.explode
 
 
 def _is_rolled_once(node: Expression, results: Results) -> bool:

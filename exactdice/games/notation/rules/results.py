@@ -75,6 +75,10 @@ class Results:
         values = self.values(node)
         return bool(values) and all(is_operation(found, *TESTS) for found in values)
 
+    def shows_symbols(self, node: Expression) -> bool:
+        faces = (found.faces for found in self.values(node) if isinstance(found, Operation))
+        return any(isinstance(face, str) for die in faces for face in die[:1])
+
     def chooses(self, node: Expression) -> bool:
         found = self.of(node, through_names=False) if self.uses("choose") else ()
         return any(is_operation(result, "choose") for result in found)

@@ -7,6 +7,7 @@ from exactdice.games.notation.rules.expressions import (
     Expression,
     Modifiers,
     Operation,
+    are_dice,
     modifiers_of,
     walk,
 )
@@ -25,6 +26,8 @@ def rulings(roll: Expression) -> Iterator[str]:
                     "A group of dice alone, such as {3d6}>4, counts single dice here, and "
                     "rpg-dice-roller tests their total. For that, write (3d6) > 4."
                 )
+            case Operation("highest" | "lowest" as name, (_, amount)) if are_dice(amount):
+                yield f"The second roll in {name}() is how many dice to keep. See max() and min()."
             case Operation("+" | "-", (*_, Dice(number=1) as last)) if last.count:
                 yield (
                     "A condition straight after dice tests those dice alone. "

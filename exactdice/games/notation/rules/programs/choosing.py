@@ -1,6 +1,6 @@
 """The player's choices, made for the goal that the question sets."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from exactdice.algebra.chains import last_to_first
 from exactdice.dice.choices import Play, best_play
 from exactdice.dice.named.cases import Cases, sure
 from exactdice.dice.named.closing import distribution_of
+from exactdice.dice.named.naming import Deferred, values_in
 from exactdice.dice.named.tails import Open, TangledError
 from exactdice.errors import ExactDiceError
 from exactdice.games.notation.rules.expressions import Expression, Operation
@@ -17,7 +18,7 @@ Seen = tuple[tuple[Expression, Any], ...]
 """What the player goes by, each with its value."""
 
 
-class Choice:
+class Choice(Deferred):
     """It stands among the cases until the goal is settled."""
 
     def __init__(self, node: Operation, seen: Seen, options: Mapping[int, Cases]) -> None:
@@ -53,7 +54,8 @@ class Player:
 
     def facing(self, node: Operation, seen: Seen, options: Sequence[Cases]) -> Choice:
         """With an endless roll in view, the choice is made now, for all of its tail at once."""
-        if not any(tail.is_held for option in options for n in _open(option) for tail in n.tails()):
+        numbers = (n for option in options for n in values_in(option) if type(n) is Open)
+        if not any(tail.is_held for number in numbers for tail in number.tails()):
             return Choice(node, seen, dict(enumerate(options)))
         self.has_judged_early = True
         worths = list(map(self._expected, options))
@@ -111,13 +113,10 @@ class Player:
         return best_play(
             cases.chances(),
             lambda state: {name: found.chances() for name, found in options.get(state, {}).items()},
-            lambda value: (self.worth(value),),
+            lambda value: (self._plain_worth(value),),
         )
 
-
-def _open(cases: Cases) -> Iterator[Open]:
-    for value in cases.ways:
-        if type(value) is Open:
-            yield value
-        elif type(value) is Choice and len(value.options) == 1:
-            yield from _open(*value.options.values())
+    def _plain_worth(self, value: Any) -> Any:
+        if type(worth := self.worth(value)) is Open:
+            raise TangledError
+        return worth

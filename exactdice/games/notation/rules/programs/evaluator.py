@@ -159,6 +159,9 @@ class Evaluator:
                 runs[place] = applied(as_pools, [run])
 
         def read(*operands: Cases) -> Cases:
+            if action in ("count", "only", "nth") and Open not in operands[1].kinds:
+                # With the pool rolled first, its readings for all these numbers would be joined.
+                return bound(self._table, step, operands[::-1], lambda n, p: sure(function(p, n)))
             return bound(self._table, step, operands, lambda *values: sure(function(*values)))
 
         return Code(applied(read, runs), False)

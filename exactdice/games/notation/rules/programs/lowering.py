@@ -27,6 +27,7 @@ from exactdice.games.notation.rules.expressions import (
 )
 from exactdice.games.notation.rules.programs.arithmetic import Named
 from exactdice.games.notation.rules.programs.steps import Step, let, sunk
+from exactdice.games.notation.rules.results import Results
 
 MAKE_POOLS = (
     *("join", "repeat", "draw", "each", "only", "highest", "lowest", "cancel", "without", "sets"),
@@ -49,7 +50,8 @@ class Lowering:
     def __init__(self, program: Program, *, is_eager: bool) -> None:
         """If it is eager, every roll that is compared is named, and as early as it is written."""
         self._program, self._is_eager = program, is_eager
-        self._definitions = program.all_definitions()
+        self._results = Results(program)
+        self._definitions = self._results.definitions
         self._outer: dict[Use, tuple[str, ...]] = {}
         self._taken: set[tuple[Use, tuple[str, ...]]] = set()
         self._fresh = count()
@@ -181,6 +183,8 @@ class Lowering:
                 )
             case "count" | "only", (pool, Operation(_, (value,))):
                 parts = [self.step(pool, as_pool=True), self.step(value)]
+            case "repeat", (number, member):
+                parts = [self.step(number), self._member(member)]
             case "draw", (number, die, *copies):
                 sides, faces = _one_die(die)
                 parts = [self.step(n) for n in (number, *(copies or [Number(1)]), *sides)]
@@ -189,6 +193,10 @@ class Lowering:
                 places = enumerate(operands)
                 parts = [self.step(n, as_pool=role(name, place) == "pool") for place, n in places]
         return Step(name, parts, node, is_pool=name in MAKE_POOLS)
+
+    def _member(self, node: Expression) -> Step:
+        """A member of a pool is a total, but dice with symbols have none, and go in as they are."""
+        return self.step(node, as_pool=self._results.shows_symbols(node))
 
     def _group(self, node: Operation, as_pool: bool) -> Step:
         modifiers, (first, *others) = node.modifiers, node.operands
@@ -200,7 +208,7 @@ class Lowering:
         if dice and len(dice) == len(terms):
             members = [self.step(term, as_pool=True) for term in dice]
         elif others or not modifiers.selects():
-            members = list(map(self.step, node.operands))
+            members = list(map(self._member, node.operands))
         elif dice and len(dice) + len(bonuses) == len(terms) and not modifiers.count:
             kept = Operation("group", (Operation("+", tuple(dice)),), modifiers)
             return self.step(Operation("+", (kept, Number(sum(bonuses)))))

@@ -185,7 +185,15 @@ class PoolFunctions:
             number = whole(number, "The number of rolls in repeat()", 0, limits.DICE)
             if not number:
                 return sure(pools.fixed({}))
-        return sure(pools.rolled(number, _as_die(member())))
+        found = member()
+        if Pool not in found.kinds:
+            return sure(pools.rolled(number, _as_die(found)))
+        pool, *others = found.ways
+        if others or not (_is_free(pool) and _are_like_dice(pool) and pool.setting.number == 1):
+            raise ExactDiceError(
+                "repeat() takes one die with symbols. For more, write join(2d{...}, 3d{...})."
+            )
+        return sure(pools.rolled(number, pool.setting.die))
 
     def each(self, cases: Cases, rule: Callable[[Any], Cases], site: object) -> Cases:
         def of_face(face: Any) -> Cases:
