@@ -157,6 +157,10 @@ def test_the_rounding_of_a_float_is_no_fault(run):
             '"seen"',
         ),
         (
+            "TABLE = [[n] for n in range(6000)]\ndef roll(r): return r.randint(*TABLE[1], 6)",
+            "more values",
+        ),
+        (
             "import sqlite3\ndb = sqlite3.connect(':memory:')\n"
             "def roll(r): return r.randint(1, 6 + db.total_changes)",
             '"db"',

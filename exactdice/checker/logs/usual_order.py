@@ -22,7 +22,7 @@ _DICE_FIRST = re.compile(rf"(\[[^\]]*\]) ?({TERM})", re.IGNORECASE)
 _ASIDE = re.compile(
     r"\b(?:(?:hits? )?[DA]C|TN|target|diff(?:iculty)?)\b:? ?(?:\([0-9]+\)|[0-9]+\b)"
     r"|\b(?:at|to) \([0-9, ]+\)|\bd[0-9]+(?:-[a-z]{3,}|bot)"
-    r"|\bd[0-9]+(?:[a-z_]\w*[:>\]]?|:|(?= roll))(?=(?: \(?[a-z]+\)?)* [0-9]*d[0-9])",
+    r"|\bd[0-9]+(?:[a-z_]\w*[:>\]]?|:)(?=(?: \(?[a-z]+\)?)* [0-9]*d[0-9])",
     re.IGNORECASE,
 )
 """A target, a place on the map or a name such as D4rk, which may pass for a total or for dice."""

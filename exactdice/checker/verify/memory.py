@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from types import FunctionType, MethodType, ModuleType, NoneType
 from typing import Any
 
-from exactdice.checker.verify.reach import Held, is_own_module, reached
+from exactdice.checker.verify.reach import MOST_VALUES, Held, is_own_module, reached
 from exactdice.checker.verify.scripted import Scripted
 from exactdice.figures import quoted
 
@@ -48,6 +48,8 @@ class Memory:
             name = quoted(changed.name)
             return f"it changes {name} as it rolls, so one roll may affect a later one"
         known = {id(held.value) for held in self._held}
+        if len(known) > MOST_VALUES:
+            return "it reaches more values than can be watched"
         late = (h for h in reached(self._function) if id(h.value) not in known)
         unwatched = [held for held, state in self._pickled if state is None]
         for held in (*unwatched, *(held for held in late if is_own_module(held.value))):

@@ -15,7 +15,7 @@ _CHANCY = {"time", "datetime", "uuid", "secrets", "numpy.random"}
 _UNSTEADY = {"open", "read_bytes", "read_text", "input", "hash", "getpid", "urandom"}
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _OURS = os.path.dirname(__file__)
-_MOST_VALUES = 5000
+MOST_VALUES = 5000
 
 
 class Held(NamedTuple):
@@ -30,7 +30,7 @@ def reached(function: Any) -> list[Held]:
     for _ in range(2):  # the first round finds the names by which the second looks into objects
         found, seen = [Held("the function", function)], set()
         for _, value, _ in found:
-            if id(value) not in seen and len(found) < _MOST_VALUES:
+            if id(value) not in seen and len(seen) < MOST_VALUES:
                 seen.add(id(value))
                 found += _held_by(value, attributes)
     return found
@@ -91,7 +91,7 @@ def _held_by(value: Any, attributes: set[str]) -> Iterator[Held]:
             yield from _bound(vars(value), attributes)
     elif isinstance(value, list | tuple | dict):
         members = value.values() if isinstance(value, dict) else value
-        yield from (Held("a member", one) for one in members if not isinstance(one, int | str))
+        yield from (Held("a member", m) for m in members if not isinstance(m, int | float | str))
     elif is_own_module(sys.modules.get(_module_of(value))):
         own = getattr(value, "__dict__", {})
         yield from _bound(own, attributes | {name for name in own if callable(own[name])})

@@ -25,6 +25,7 @@ SPELLINGS = {
 }
 TEXTS = ()
 
+_EFFECTS = (*SPHERES, *VULGARITY, "sphere")
 _SPHERE = re.compile(rf"(?:(?:\+|and|,) ?)?\b({'|'.join(SPHERES)})\b(?: ([0-9][0-9.]*))?")
 _COUNTER = re.compile(rf"counter(?:[- ]?magick?)?(?: ({'|'.join(KINDS)})[a-z-]*)?(?![a-z])")
 _SPEED = re.compile(r"initiative|dex(?:terity)? wits|wits dex(?:terity)?")
@@ -37,15 +38,8 @@ def title(_: str, written: str) -> str:
 def roll(character: Character, said: str, whole: str) -> str:
     """The plain query for the words that follow a character's name."""
     require_wounds_once(said)
-    said = replaced(said, [*OPTIONS, ("counterspell", "counter")])
-    first = re.split(r"\W", re.sub(r"^(ritual|extended) ", "", said))[0]
-    is_magick = first in (*SPHERES, *VULGARITY, "sphere")
-    # Willpower is added to one trait at most. Otherwise a point of it is spent.
-    is_spent = is_magick or first == "arete" or said.count("+") > 1
-    said = re.sub(rf" ?\+ ?(1 ){'?' * is_spent}(willpower|wp)\b", ", willpower", said)
-    if re.search(r"\bdamage\b.* against ", whole) and "damage" not in said:
-        said = re.sub(r"^sta(mina)?$|(?<=[a-z]),? (and )?sta(mina)?$", " soak", said).strip()
-        first = "soak" if said == "soak" else first
+    said = _with_options(said, whole)
+    first = _first_word(said)
     if _SPEED.fullmatch(said):
         return entry(character, "", "initiative")
     if found := _COUNTER.match(said):
@@ -54,7 +48,7 @@ def roll(character: Character, said: str, whole: str) -> str:
         return f"counter {kind} {dice}{_with_soak(character, said[found.end() :])}"
     if first == "soak" and " vs " not in said:
         return _with_soak(character, said)
-    if is_magick:
+    if first in _EFFECTS:
         return f"arete {character.rating('arete')} {_effect(character, said)}"
     added = character.added(said, OTHER_WORDS)
     dice_text = character.total(added)
@@ -67,6 +61,21 @@ def roll(character: Character, said: str, whole: str) -> str:
         return f"{kind} {dice_text}{_with_soak(character, added.rest)}"
     rest = _filled(character, "damage", ["damage"], _with_soak(character, added.rest))
     return f"pool {dice_text}{rest}"
+
+
+def _first_word(said: str) -> str:
+    return re.split(r"\W", re.sub(r"^(ritual|extended) ", "", said))[0]
+
+
+def _with_options(said: str, whole: str) -> str:
+    """Where a trait is not meant to be added: Willpower that is spent, and Stamina that soaks."""
+    said = replaced(said, [*OPTIONS, ("counterspell", "counter")])
+    is_full = _first_word(said) in ("arete", *_EFFECTS) or said.count("+") > 1
+    point = "(1 )?" if is_full else "1 "
+    said = re.sub(rf" ?\+ ?{point}(willpower|wp)\b", ", willpower", said)
+    if re.search(r"\bdamage\b.* against ", whole) and "damage" not in said:
+        return re.sub(r"(^|(?<=[a-z]),? (and )?)sta(mina)?$", " soak", said).strip()
+    return said
 
 
 def entry(character: Character, said: str, role: str) -> str:
