@@ -28,7 +28,7 @@ class Held(NamedTuple):
 def reached(function: Any) -> list[Held]:
     attributes: set[str] = set()
     for _ in range(2):  # the first round finds the names by which the second looks into objects
-        found, seen = [Held("the function", function)], set()
+        found, seen = [Held("the function", function)], set[int]()
         for _, value, _ in found:
             if id(value) not in seen and len(seen) < MOST_VALUES:
                 seen.add(id(value))
