@@ -12,6 +12,7 @@ from exactdice.errors import ExactDiceError
 
 Simulator = Callable[..., Any]
 
+_STANDARD = ("random", "builtins")
 _SOURCE_NAMES = ("rng", "random", "rand", "rnd")
 
 
@@ -70,14 +71,17 @@ def _wants_source(parameter: inspect.Parameter) -> bool:
     default = parameter.default
     if default is None or default is parameter.empty:
         return parameter.name in _SOURCE_NAMES
-    return default is random or type(default) in (random.Random, random.SystemRandom)
+    if not isinstance(default, random.Random):
+        return default is random
+    subclasses = (k for k in type(default).__mro__ if k.__module__.lstrip("_") not in _STANDARD)
+    return not any(callable(member) for kind in subclasses for member in vars(kind).values())
 
 
 def _draws_from(call: Simulator, parameter: inspect.Parameter) -> bool:
     """An argument that defaults to None may as well be `advantage`, and only a trial tells."""
     trial = random.Random(0)
     before = trial.getstate()
-    with suppress(Exception):
+    with suppress(Exception, SystemExit):
         _given(call, parameter, trial)()
     return trial.getstate() != before
 

@@ -19,9 +19,11 @@ _STROKES = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "ς": "\u03c3", "ß": "ss", "æ": "ae", "œ": "oe"}
 )
 _JOIN = re.compile(r" ?(?:(\+|plus\b)|and\b|,)? ?")
-_UNIT = r"(?: (?:dice|die|(?:wound )?penalty|bonus|mod|modifier)\b(?! ?[+-]?[0-9]))?"
+_UNIT = r"(?: (?:dice|die|(?:wound )?penalty|bonus)\b(?! ?[+-]?[0-9]))?"
 _EXTRA = re.compile(rf" ?([+-]) ?({NUMBER})(?![\w.]){_UNIT}")
-_HARDER = re.compile(r",? ?[+-] ?[0-9]+ (?:to )?(?:the )?diff(?:iculty)?\b(?! ?[0-9])")
+_NOT_ADDED = re.compile(
+    r",? ?[+-] ?[0-9]+ (?:to )?(?:the )?(?:diff(?:iculty)?|mod(?:ifier)?)\b(?! ?[+-]?[0-9])"
+)
 _RATED = re.compile(r" ?[0-9]")
 
 
@@ -102,7 +104,7 @@ class Character(NamedTuple):
             )
         traits, extras = [trait], list[str]()
         while True:
-            if _HARDER.match(rest):
+            if _NOT_ADDED.match(rest):
                 return Sum(traits, extras, f",{rest.lstrip(',')}")
             if extra := _EXTRA.match(rest):
                 extras.append(extra[1] + extra[2])

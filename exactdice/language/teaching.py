@@ -46,7 +46,7 @@ def _learn_from(words: Vocabulary, file: Path | DeckText) -> None:
             text = file
         keys = toml_text.keys_of(text)
         learn(words, keys)
-        for key in keys.keys() - {*TABLES}:
+        for key in (key for key in keys if key not in TABLES and isinstance(keys[key], dict)):
             for near in get_close_matches(key.lower(), TABLES, 1, 0.8):
                 raise ExactDiceError(f'Nothing reads {quoted(key)}. Did you mean "{near}"?')
         if not any(keys.get(table) for table in TABLES):

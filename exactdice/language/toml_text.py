@@ -35,7 +35,7 @@ _SLIPS = (
     ),
     (r"^\s*\w+ *:[^=]*$", 'Write "=" in place of the colon, as in dex = 3.'),
     (r"^\s*\w+ *=\s*$", 'Give it a value, or put "#" before the line.'),
-    (r"^\s*\w+ *= *[^\W\d]", 'Text goes in quotes, as in game = "mage".'),
+    (r"^\s*\w+ *= *[^\W\d]", 'Text goes in quotes, as in title = "The party".'),
     (r"^\s*\w+ *= *[0-9]+ ?[-+/]", "Give one whole number."),
     ("^```", "Take out the lines of backticks."),
 )

@@ -62,6 +62,17 @@ def verify(run, source, query, *flags):
             "    return max(randint(1, 4) for _ in range(2 if advantage else 1))",
             "1d4",
         ),
+        (
+            "import random, tempfile, types\nOWN = random.SystemRandom()\ntempfile.mktemp()\n"
+            "SIDES = types.MappingProxyType({'d4': 4})\n"
+            "def roll(rng=None): return (rng or OWN).randint(1, SIDES['d4'])",
+            "1d4",
+        ),
+        (
+            "import random\nclass Dice(random.Random): pass\n"
+            "def roll(rng=Dice()): return rng.randint(1, 4)",
+            "1d4",
+        ),
         ("from random import *\ndef roll(bonus=None): return randint(1, 4) + (bonus or 0)", "1d4"),
         ("import numpy\ndef roll(r): return r.choices([1, 2], numpy.array([2, 1]))[0]", "d{1,1,2}"),
         (

@@ -62,6 +62,10 @@ def ask(run):
         ("Ines dex firearms willpower", "pool 7 willpower"),
         ("Ines dex + firearms + willpower", "pool 7 willpower"),
         ("Ines wits + willpower", "pool 8"),
+        ("Ines wits + 1 + willpower vs 7 mod +1", "pool 9 vs 7 mod +1"),
+        ("Ines arete +1 mod", "arete 3 mod +1"),
+        ("Ines dex + firearms mod -1 hurt", "pool 7 mod -1 hurt"),
+        ("Cara melee + agi +2 modifier vs 5", "skill 2+1 mod +2 vs 5"),
         ("can Ines make dex + firearms with willpower?", "pool 7 willpower"),
         ("Ines dex + firearms difficulty +2", "pool 7 mod +2"),
         ("Ines dex + firearms +1 difficulty", "pool 7 mod +1"),
@@ -182,6 +186,7 @@ def test_every_command_knows_the_party(ask, typed, means):
         ("Soren dex + dodge", 'Did you mean "Old Søren"?'),
         ("Ines dex + firearms and dodge", '"dodge"'),
         ("Ines dex + firearms -1 hurt", "takes off 1 die itself"),
+        ("Old Soren dex damage 4 soak", "soak is missing"),
         ("Ines vs 6", "needs a trait"),
         ("Ines dex 4", "leave its number out"),
         ("Ines forces 4", "has only forces 3"),
@@ -264,6 +269,7 @@ def test_every_command_reads_a_fighter_alike(run, traits, line):
 def test_a_fighter_s_penalty_comes_off_every_total(run):
     fighter_file("melee = 2", f"{CARA} penalty 2")
     assert odds("Bo melee + 1 vs 4", with_="bo.toml").query == "skill 2+0 mod -1 vs 4"
+    assert odds("Bo melee vs 4 with a +3 bonus", with_="bo.toml").query == "skill 2+0 mod +1 vs 4"
     assert odds("Bo attack vs 4", with_="bo.toml").query == "attack 2+1 mod -2 vs 4"
 
 

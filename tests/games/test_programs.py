@@ -126,6 +126,7 @@ def test_means_of_endless_rolls_that_depend_on_each_other():
     [
         ("1d100 vs <=45", "9/20"),
         ("1d6 vs =3", "1/6"),
+        ('p = d{"", "armed"}; count(p, "armed") - count(p, "unarmed") vs 1', "1/2"),
         ("count(6d10, >1d10) vs 6", str(sum(Fraction(n, 10) ** 6 for n in range(10)) / 10)),
         ('a() = d{"", "s", "s s"}; count(repeat(2, a()), "s") vs 2', "6/9"),
         ('count({d{"", "s"}, d{"s", "s s"}}, "s") vs 2', "3/4"),

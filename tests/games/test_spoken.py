@@ -83,6 +83,7 @@ dex 3 + brawl 4 damage 4 against dex 2 + dodge 2, stamina 3 | pool 7 damage 4 ag
 arete 3 + 1 willpower diff 7 need 3 | arete 3 vs 7 need 3 willpower
 7 dice + 1 willpower | pool 7 willpower
 7d10 diff 6 need 2 | pool 7 need 2
+strength 3 + brawl 2 threshold 6 | pool 5
 5 dice vs 4 dice | pool 5 against pool 4
 shoot 7 dice against dodge 5 | pool 7 against dodge 5
 a 5 dice pool at diff 7 | pool 5 vs 7
@@ -187,6 +188,8 @@ def test_a_mage_query_that_is_seldom_meant_says_so(said, warning):
         ("dex 3 + firearms 4 -2 wounded", "takes off 2 dice itself"),
         ("dex 3 + firearms 4 + penalty 2", "does not belong"),
         ("arete 3 -2 wound penalty", "no dice from Arete"),
+        ("per + stealth 2 vs 5", "cannot begin"),
+        ("skill 3+1 needing a margin of 2", "needs a Threshold"),
         ("Will 6 diff 8", "cannot begin"),
         ("initiative 7 against initiative 5", "cannot begin"),
     ],

@@ -9,15 +9,16 @@ import io
 import pickle
 import threading
 from functools import cached_property, partial
-from types import FunctionType, MethodType, ModuleType, NoneType
+from random import Random
+from types import FunctionType, MappingProxyType, MethodType, ModuleType, NoneType
 from typing import Any
 
 from exactdice.checker.verify.reach import MOST_VALUES, Held, is_own_module, reached
-from exactdice.checker.verify.scripted import Scripted
 from exactdice.figures import quoted
 
 _CODE = (ModuleType, FunctionType, type, property, cached_property, staticmethod, classmethod)
-_STEADY = (*_CODE, Scripted, type(threading.Lock()), type(threading.RLock()), NoneType)
+# A draw from any generator but the given one is refused, so its state cannot matter.
+_STEADY = (*_CODE, Random, type(threading.Lock()), type(threading.RLock()), NoneType)
 _IMMUTABLE = (int, float, str, bytes, range)
 _BYTES_A_PATH, _NAMES_A_PATH = 1000, 50
 _FIRST_PATHS = 200
@@ -76,9 +77,9 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if hasattr(type(value), "cache_info"):
             raise pickle.PicklingError  # a cache pickles as its name, without what it holds
-        if isinstance(value, _STEADY) and value is not int:
+        if isinstance(value, _STEADY) and value not in (int, tuple):
             return int, (id(value),)
-        return NotImplemented
+        return (tuple, ([*value.items()],)) if type(value) is MappingProxyType else NotImplemented
 
 
 def _pickled(value: Any) -> bytes | None:

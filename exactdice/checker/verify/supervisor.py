@@ -89,7 +89,7 @@ def _standing_in(run: Run) -> Iterator[None]:
             if threading.current_thread() is not waiting:
                 if not run.source.is_loading:
                     run.draws.refuse(_OWN_CHANCE)
-                run.source.rolled_while_loading |= not _is_loading_a_library()
+                run.source.rolled_while_loading |= _is_the_author_s_draw()
             return real(*arguments)
 
         return call
@@ -113,10 +113,11 @@ def _standing_in(run: Run) -> Iterator[None]:
             yield
 
 
-def _is_loading_a_library() -> bool:
+def _is_the_author_s_draw() -> bool:
     """NumPy seeds itself as it is imported, which says nothing of the author's dice."""
-    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(None))
-    return any("importlib" in file for file in takewhile(lambda file: not is_own(file), files))
+    frames = (frame for frame, _ in traceback.walk_stack(None))
+    between = takewhile(lambda frame: not is_own(frame.f_code.co_filename), frames)
+    return all(f.f_globals.get("__name__") in (__name__, "random", "secrets") for f in between)
 
 
 def supervised(

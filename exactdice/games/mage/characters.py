@@ -59,8 +59,9 @@ def roll(character: Character, said: str, whole: str) -> str:
     if "dodge" in added.traits or added.traits == ["willpower"]:
         kind = "dodge" if "dodge" in added.traits else "willpower"
         return f"{kind} {dice_text}{_with_soak(character, added.rest)}"
-    rest = _filled(character, "damage", ["damage"], _with_soak(character, added.rest))
-    return f"pool {dice_text}{rest}"
+    if "damage" in added.rest:
+        return f"pool {dice_text}{_filled(character, 'damage', ['damage'], added.rest)}"
+    return f"pool {dice_text}{_with_soak(character, added.rest)}"
 
 
 def _first_word(said: str) -> str:
@@ -70,7 +71,8 @@ def _first_word(said: str) -> str:
 def _with_options(said: str, whole: str) -> str:
     """Where a trait is not meant to be added: Willpower that is spent, and Stamina that soaks."""
     said = replaced(said, [*OPTIONS, ("counterspell", "counter")])
-    is_full = _first_word(said) in ("arete", *_EFFECTS) or said.count("+") > 1
+    is_third = re.search(r"\+ ?[a-z].*\+ ?(willpower|wp)\b", said)
+    is_full = is_third or _first_word(said) in ("arete", *_EFFECTS)
     point = "(1 )?" if is_full else "1 "
     said = re.sub(rf" ?\+ ?{point}(willpower|wp)\b", ", willpower", said)
     if re.search(r"\bdamage\b.* against ", whole) and "damage" not in said:

@@ -44,11 +44,14 @@ _COUNTER = r"counter(?:[- ]?magick?|spell)?"
 OPTIONS: Phrases = [
     (r"(?:at )?diff(?:iculty)? ([+-]\d+)", r", mod \1"),
     (rf"(basic|offensive|sphere) {_COUNTER}", r"counter \1"),
+    (r"(?<![\d.])([+-]\d+) mod(?:ifier)?(?! ?[+-]?\d)", r", mod \1"),
     (r"sphere (?:vs\.?|versus) sphere", "counter sphere"),
     (rf"(?:{_COUNTER} )?anti[- ]?magick?", "counter anti"),
     (rf"(?:{_COUNTER} )?unweav(?:e|ing)", "counter unweave"),
 ]
 _KNOWN = "|".join(sorted(_TRAITS))
+_TOTALLED = rf"(^|against |vs )(?!(?:per|app)\w* (?!.*diff))(?:{_KNOWN}) ?\+ ?"
+"""As in "dex + firearms 7". Perception and Appearance may be another game's."""
 _PHRASES: Phrases = [
     ("enlightenment", "arete"),
     (r"^(?:botch|fail)(?:ing|ure)?(?! revised| classic|.*\.\.)", ""),
@@ -58,8 +61,8 @@ _PHRASES: Phrases = [
     (r"(\d|dice) ?\+ ?1 (?:point of )?willpower(?! \d)", r"\1, willpower"),
     (rf"({NUMBER}) ?d10s?(?=.*\bdiff)(?=.*(?:need|success|willpower|botch|special))", r"\1 dice"),
     (rf"(?:shoot|punch|strik)(?:s|es?|ing)?(?: with)?(?= {NUMBER} dice)", ""),
-    (rf"(^|against |vs )(?:{_KNOWN}) ?\+ ?dodge(?= \d)", r"\1dodge"),
-    (rf"(^|against |vs )(?:{_KNOWN}) ?\+ ?(?:{_KNOWN})(?= \d)", r"\1pool"),
+    (rf"{_TOTALLED}dodge(?= \d)", r"\1dodge"),
+    (rf"{_TOTALLED}(?:{_KNOWN})(?= \d)", r"\1pool"),
     (r"(damage .* dodge \d+|damage .* against .*\d),? stamina(?= \d)", r"\1 soak"),
     (r"(?:dice|die) (?:of|in)(?= [a-z])", ""),
     (r"(?:spend(?:s|ing)?|using|with)(?: (?:a|1)(?= (?:point of )?willpower))?", ","),
@@ -121,8 +124,9 @@ def readings(text: str, ours: Collection[str]) -> Iterator[str]:
 
 def require_wounds_once(text: str) -> None:
     """Dice that are said to be taken off for a wound would come off twice, or come off Arete."""
-    for number, level in re.findall(rf"- ?(\d),? (?:dice )?(?:for )?({'|'.join(WOUNDS)})\b", text):
-        if int(number) == WOUNDS[level]:
+    taken = rf"((?:mod|diff)\w* )?- ?(\d),? (?:dice )?(?:for )?({'|'.join(WOUNDS)})\b"
+    for of_difficulty, number, level in re.findall(taken, text):
+        if int(number) == WOUNDS[level] and not of_difficulty:
             raise ExactDiceError(
                 f'"{level}" takes off {counted(WOUNDS[level], "die", "dice")} itself. Say '
                 f'"{level}" or "-{number}", and not both.'
@@ -140,8 +144,6 @@ def _rolls(side: str, text: str, ours: Collection[str]) -> Iterator[str]:
     if sorted(name[:3] for name in names) == ["dex", "wit"]:
         yield " ".join([*map(" ".join, traits), *rest.split()])
     if traits and names != ["dodge"]:
-        if "threshold" in text and not re.search(_SURELY_OURS, text):
-            return
         if len(traits) > 1 or names[0] in _ATTRIBUTES or _may_be_a_pool(traits[0][1], text):
             dots = "+".join(dots for _, dots in traits)
             yield from _with_sum("dodge" if "dodge" in names else "pool", dots, rest)

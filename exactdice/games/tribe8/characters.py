@@ -6,7 +6,9 @@ from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import capitalized, listed
 from exactdice.games.tribe8.fighter_words import ATTRIBUTES, PART, TARGET, as_written, parts_of
 from exactdice.games.tribe8.parser import OTHER_WORDS
+from exactdice.games.tribe8.phrases import MODIFIERS
 from exactdice.language.characters import Character
+from exactdice.language.spoken import replaced
 from exactdice.language.words import SYNONYMS
 
 SPELLINGS = {
@@ -50,10 +52,11 @@ def roll(character: Character, said: str, whole: str) -> str:
 
 def _penalised(said: str, penalty: int) -> str:
     """A wound's penalty comes off every total."""
-    found = re.search(r"\bmod(?:ifier)? ([+-]?[0-9]+)(?:\.\.([+-]?[0-9]+))?", said)
+    said = replaced(said, MODIFIERS)
+    found = re.search(r"\bmod(?:ifier)?(?: of)? ([+-]? ?[0-9]+)(?:\.\.([+-]?[0-9]+))?", said)
     if not found:
         return f"mod {-penalty:+} {said}"
-    ends = "..".join(f"{int(end) - penalty:+}" for end in found.groups() if end)
+    ends = "..".join(f"{int(end.replace(' ', '')) - penalty:+}" for end in found.groups() if end)
     return said.replace(found[0], f"mod {ends}", 1)
 
 

@@ -28,6 +28,10 @@ _KINDS = {
 
 WORDS = (*_ATTRIBUTES, "unskilled", "parry", "margin")
 
+MODIFIERS: Phrases = [
+    (r"(?<!\d)(\+\d+(?= bonus| mod)|-\d+(?= penalty| mod)) [a-z]+(?! ?[+-]?\d)", r", mod \1"),
+    (r"bonus(?= \+?\d)|penalty(?= -\d)", "mod"),
+]
 _PHRASES: Phrases = [
     (r"^(?:fumbl|fail)(?:e|ing|ure)?(?! psy| die| always|.*\.\.)", ""),
     ("combat sense", "sense"),
@@ -45,9 +49,8 @@ _PHRASES: Phrases = [
     (r"(?:the )?crit(?:ical)? table", "crit table"),
     ("best play", "crit best"),
     (r"(?:(?:damage multiplier|damage|dm) ?)?[x*](?=\d)|damage multiplier|dm", "damage "),
-    (r"(?<!\d)(\+\d+(?= bonus| mod)|-\d+(?= penalty| mod)) [a-z]+(?! ?[+-]?\d)", r", mod \1"),
+    *MODIFIERS,
     (r"(\d+[+-]\d+) ([+-]\d+)(?![\d.]| [a-z]+ mod)", r"\1 mod \2"),
-    (r"bonus(?= \+?\d)|penalty(?= -\d)", "mod"),
     (r"against(?= \d+(?:\.\.\d+)?(?![\d.]| ?[+/-]))", "vs"),
 ]
 
@@ -68,7 +71,11 @@ _ROLLS = [
 def readings(text: str, ours: Collection[str]) -> Iterator[str]:
     said, rolls = bare(text, _PHRASES, "damage|armou?r"), partial(_rolls, text=text, ours=ours)
     needed = re.search(r"need (\d+)(?![\d.])", said)
-    if needed and "needing" in text and not re.search(rf"\b{_TARGET}\b", said):
+    if (
+        needed
+        and re.search(r"needing (an? |at least )?\d", text)
+        and not re.search(rf"\b{_TARGET}\b", said)
+    ):
         # With no Threshold given, that is the total to reach, or the one to beat.
         for threshold in (int(needed[1]) - 1, int(needed[1])):
             yield from either_side(said.replace(needed[0], f"vs {threshold}"), rolls)

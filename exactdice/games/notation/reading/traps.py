@@ -1,7 +1,6 @@
 """Programs that can be read, but would give a number that nobody meant."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from exactdice.dice.odds import UNRESOLVED
@@ -86,10 +85,14 @@ def _never_named(node: Expression, name: Expression, results: Results) -> Iterat
 
 
 def _is_a_slip(word: Text, known: list[str], results: Results) -> bool:
-    """It is near a known word, and stands nowhere else."""
-    is_alone = results.reached.count(word) == 1
-    is_jumbled = sorted(word.text) in map(sorted, known)
-    return is_alone and (is_jumbled or bool(get_close_matches(word.text, known, cutoff=0.8)))
+    """It is a known word jumbled, or with a letter more or less, and stands nowhere else."""
+
+    def is_near(other: str) -> bool:
+        shorter, longer = sorted((word.text, other), key=len)
+        cut = {longer[:at] + longer[at + 1 :] for at in range(len(longer))}
+        return sorted(shorter) == sorted(longer) or (shorter in cut and len(shorter) > 2)
+
+    return word.text.isalpha() and results.reached.count(word) == 1 and any(map(is_near, known))
 
 
 def _either(names: list[str]) -> str:
@@ -108,7 +111,7 @@ def _in_pools(node: Operation, results: Results) -> Iterator[Trap]:
                 yield Trap(operand, "A sum is one number, and no pool of dice,", advice)
     if node.name in ("highest", "lowest") and node.operands[1:]:
         pool, amount = map(results.values, node.operands)
-        if pool and all(map(_is_one_die, pool)) and any(map(are_dice, amount)):
+        if pool and all(map(_is_one_die, pool)) and any(map(_is_pool, amount)):
             better = "max" if node.name == "highest" else "min"
             advice = f"For the {node.name} of two rolls, write {better}(1d20, 1d20)."
             yield Trap(node, "The second roll says how many dice to keep of one,", advice)
