@@ -134,7 +134,7 @@ def test_faces_can_be_off_where_totals_are_not():
         ("1d20 + 3 + 0.14 = 5.14", {"1d20+3+0": {5: 1}}),
         ("attack 1d20+5: 17, damage 1d8+3: 4", {"1d20+5": {17: 1}, "1d8+3": {4: 1}}),
         ("2d6: 8 | 2d6: 5", {"2d6": {8: 1, 5: 1}}),
-        ("Ana rolled 12 (2d6+3)", {"2d6+3": {12: 1}}),
+        ("Ana rolled\u00a012 (2d6+3)", {"2d6+3": {12: 1}}),
         ("Ana rolled a 12 on 2d6+3!", {"2d6+3": {12: 1}}),
         ("Ana rolled 25 (1d20+5) Critical hit!", {"1d20+5": {25: 1}}),
         ("Ana rolled 12 on 1d20+3 and 7 on 1d8+2", {"1d20+3": {12: 1}, "1d8+2": {7: 1}}),

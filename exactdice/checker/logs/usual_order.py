@@ -3,6 +3,7 @@
 import re
 
 from exactdice.checker.logs.notation import DICE, TERM
+from exactdice.checker.numerals import plain
 
 ROLLEM = "⟵"
 """That bot answers: ` 12 ` ⟵ [4, 5] 2d6 + 3"""
@@ -27,8 +28,8 @@ _ASIDE = re.compile(
 )
 """A target, a place on the map or a name such as D4rk, which may pass for a total or for dice."""
 _SIGNS = [
-    (re.compile(pattern, re.IGNORECASE), plain)
-    for pattern, plain in [
+    (re.compile(pattern, re.IGNORECASE), sign)
+    for pattern, sign in [
         (r"(?<=[0-9\])]) ?\+ ?[a-z]{3,} ?\(\+?(-?[0-9]{1,9})\)", r" + \1"),
         (r"(?<=[-+] )([0-9]+) ?\([a-z ]+\)(?= ?[-+=])", r"\1"),
         (r",? plus (?=[0-9])", " + "),
@@ -46,19 +47,19 @@ _NAMED_MODIFIER = re.compile(
 
 def puts_totals_first(start: str) -> bool:
     """As in "rolled a 12 on 2d6+3". Where few lines do, they are talk and no bot's."""
-    return 2 * len(_TOTAL_FIRST.findall(start)) > len(DICE.findall(start))
+    return 2 * len(_TOTAL_FIRST.findall(plain(start))) > len(DICE.findall(start))
 
 
 def with_totals_last(block: str) -> str:
-    return _TOTAL_FIRST.sub(r" \g<shown>\g<roll> = \g<total>;", block)
+    return _TOTAL_FIRST.sub(r" \g<shown>\g<roll> = \g<total>;", plain(block))
 
 
 def in_usual_order(line: str) -> tuple[str, int]:
     """The line, and any modifier that it gave apart, as in "Modifier: +3"."""
     if ROLLEM in line and (found := _ROLLEM.search(line)):
         return "{} = {}".format(_DICE_FIRST.sub(r"\2 \1", found["roll"]), found["total"]), 0
-    for pattern, plain in _SIGNS if _HAS_SIGN_WORDS.search(line) else ():
-        line = pattern.sub(plain, line)
+    for pattern, sign in _SIGNS if _HAS_SIGN_WORDS.search(line) else ():
+        line = pattern.sub(sign, line)
     apart = _NAMED_MODIFIER.findall(line)
     if len(apart) != 1:
         return _ASIDE.sub(" ", line), 0
