@@ -40,8 +40,17 @@ def assert_matches(
         simulator = _rolled(
             simulator, require_whole(unwrapped(rolls), "The number of rolls", 1), unwrapped(seed)
         )
-    reading: dict[str, Any] = {"vs": vs, "floor": floor, "with_": with_, "dialect": dialect}
-    found = check(simulator, query, alpha=alpha, order=order, counts=counts, **reading)
+    found = check(
+        simulator,
+        query,
+        vs=vs,
+        floor=floor,
+        alpha=alpha,
+        order=order,
+        counts=counts,
+        with_=with_,
+        dialect=dialect,
+    )
     if found.verdict != "consistent":
         raise AssertionError(found.text())
 

@@ -178,12 +178,18 @@ class _Trial:
         """The printed faces, by the die that the suspected rolls would have thrown for them."""
         faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
         for sample, question in questions.items():
-            # With a fault in it, only some of a sample's faces were counted.
-            if question and sample.sound and not (sample.faults or sample.unfollowed):
-                was, now = sample.sound[0].working, question.worked(sample.sound[0].dice)
-                if was and now and len(was.throws) == len(now.throws):
-                    pairs = zip(was.throws, now.throws, strict=True)
-                    dice = {(old, new) for (old, _), (new, _) in pairs}
-                    for old, new in dice if len(dice) == len(dict(dice)) else ():
-                        faces[new] += sample.faces[old]
+            for old, new in _dice_as_suspected(sample, question):
+                faces[new] += sample.faces[old]
         return faces
+
+
+def _dice_as_suspected(sample: Sample, question: Question | None) -> set[tuple[str, str]]:
+    """Each of the sample's dice with the one in its place, if that is plain."""
+    # With a fault in it, only some of a sample's faces were counted.
+    if not question or not sample.sound or sample.faults or sample.unfollowed:
+        return set()
+    was, now = sample.sound[0].working, question.worked(sample.sound[0].dice)
+    if not (was and now and len(was.throws) == len(now.throws)):
+        return set()
+    dice = {(old, new) for (old, _), (new, _) in zip(was.throws, now.throws, strict=True)}
+    return dice if len(dice) == len(dict(dice)) else set()

@@ -19,6 +19,7 @@ _QUESTION = (
     r"|succeeds?|succeeding|pass(?:es|ing)?|works?|have|has|it"
 )
 _JOINING = r"an?|for|to|on|with|using|and|in|but|when|while"
+_FILLER = f"{_QUESTION}|{_JOINING}"
 _FIGURES: Phrases = [
     *((numeral, str(value)) for value, numeral in enumerate(_NUMERALS.split())),
     ("plus", "+"),
@@ -29,7 +30,7 @@ _FIGURES: Phrases = [
 
 
 def is_filler(word: str) -> bool:
-    return bool(re.fullmatch(f"{_QUESTION}|{_JOINING}", word))
+    return bool(re.fullmatch(_FILLER, word))
 
 
 def replaced(text: str, phrases: Phrases) -> str:
@@ -41,7 +42,7 @@ def replaced(text: str, phrases: Phrases) -> str:
 def unframed(text: str) -> str:
     """Without the question around it, as in "what are the odds of ...?"."""
     text = replaced(text.rstrip("?. "), _FIGURES)
-    text = re.sub(rf"^(?:(?:{_QUESTION}|{_JOINING}|of|success)[,:]? )+", "", text)
+    text = re.sub(rf"^(?:(?:{_FILLER}|of|success)[,:]? )+", "", text)
     return re.sub(rf"(?:,? (?:{_QUESTION}|to))+$", "", text)
 
 
@@ -50,7 +51,7 @@ def bare(text: str, phrases: Phrases, counted: str) -> str:
     text = re.sub(r" ?\.{2,3} ?", "..", unframed(text))
     text = re.sub(r"(?<=[a-z])(?: of |[:=] ?)(?=[+-]?\d)|[()]", " ", text)
     text = re.sub(r"(?<=rolled )[\d/-]+", lambda dice: re.sub("[/-]", " ", dice[0]), text)
-    text = replaced(text, [*phrases, (f"{_QUESTION}|{_JOINING}|test|check", ",")])
+    text = replaced(text, [*phrases, (f"{_FILLER}|test|check", ",")])
     # After a pause or another number, "2 quintessence" cannot mean anything else.
     number_first = rf"(^|, ?|\d )({NUMBER}) ({counted})(?![a-z]| [+-]?\d)"
     while re.search(number_first, text):

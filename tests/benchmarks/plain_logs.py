@@ -11,12 +11,12 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from pathlib import Path
 
 from tabulate import tabulate
 
+from tests.manual import ROOT
+
 RELEASE = "d2326d9"
-ROOT = Path(__file__).parents[2]
 QUERY = "3d6"
 SHORT, LONG, TRIES = 200_000, 3_200_000, 5
 SHAPES = {

@@ -112,10 +112,14 @@ def _what_was_rolled(
         formulas = sum(shape.is_formula(cell, tally.roster) for cell in column.cells)
         return is_named, formulas if 2 * formulas > len(column.cells) else 0
 
+    scores = {column.place: score(column) for column in columns}
     # Of an attack's formula and its damage's, a total goes with the last before it.
-    before = [c for c in columns[: asked.place if asked else 0] if any(score(c))]
-    best = max(reversed(before), key=lambda c: score(c)[0]) if before else max(columns, key=score)
-    if not any(score(best)):
+    before = [c for c in columns[: asked.place if asked else 0] if any(scores[c.place])]
+    if before:
+        best = max(reversed(before), key=lambda c: scores[c.place][0])
+    else:
+        best = max(columns, key=lambda c: scores[c.place])
+    if not any(scores[best.place]):
         if not tally.roster.asked:
             raise lacking(tally, None, "")
         return {}

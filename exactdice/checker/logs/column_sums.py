@@ -17,7 +17,7 @@ from exactdice.checker.logs.columns import (
     amount,
     shows_numbers,
 )
-from exactdice.checker.logs.notation import DICE, ONE_GROUP, printed
+from exactdice.checker.logs.notation import DICE, modifier_of, printed, size_of
 from exactdice.checker.numerals import whole_number
 from exactdice.dice.odds import Odds
 from exactdice.errors import ExactDiceError
@@ -57,13 +57,12 @@ class _Row(NamedTuple):
 
     def of_dice(self, roles: Roles) -> int | None:
         """What its dice came to, if they are one plain group."""
-        group = ONE_GROUP.fullmatch(self.formula)
-        own = int(group["sign"] + group["added"]) if group and group["added"] else 0
-        return self.rolled(roles) - own if group else None
+        if size_of(self.formula) is None:
+            return None
+        return self.rolled(roles) - int(modifier_of(self.formula) or 0)
 
     def size(self) -> int:
-        group = ONE_GROUP.fullmatch(self.formula)
-        return int(group["dice"] or 1) if group else 0
+        return size_of(self.formula) or 0
 
     def faces(self, column: Column) -> Sequence[int]:
         cell = self.cells[column.place]
@@ -114,7 +113,7 @@ class Sums:
             # Where the sample cannot tell, a later row may, so a column is used if in doubt.
             return round(sum(chances) + wrong * _IMPOSSIBLE + len(roles) / 100, 6)
 
-        ways = {c.place: _ways(c) for c in columns if _ways(c)}
+        ways = {c.place: found for c in columns if (found := _ways(c))}
         places = list(ways)[:_MOST_COLUMNS]
         faces = [(row, row.faces(dice)) for row in self._rows] if dice else []
         shown = [(row, numbers) for row, numbers in faces if len(numbers) == row.size() > 0]

@@ -7,11 +7,8 @@ from exactdice.language.printed import Printed
 DICE = re.compile(r"(?<![a-z0-9_#@])[0-9]*d(?:[0-9]+|%|f(?![a-z]{2}))", re.IGNORECASE)
 TERM = rf"{DICE.pattern}(?:[a-z0-9!<>]|(?<![0-9 ])=|=(?=[0-9]+[a-z!<>:]))*"
 """A group of dice with its modifiers."""
-ONE_GROUP = re.compile(
-    r"(?P<dice>[0-9]*)d(?P<sides>[0-9]+)(?: ?(?P<sign>[-+]) ?(?P<added>[0-9]+))?", re.IGNORECASE
-)
-"""Plain dice of one kind, with or without a modifier."""
 
+_ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
 _PERCENTILE = {"00": "100"}
 _FACE = re.compile(r"(?:-?[0-9]+\W{0,3} -> )*(-?[0-9]{1,9})")
 
@@ -21,3 +18,15 @@ def printed(text: str, *, complete: bool = False) -> Printed:
     return Printed(
         tuple(int(_PERCENTILE.get(face, face)) for face in _FACE.findall(text)), complete
     )
+
+
+def size_of(formula: str) -> int | None:
+    """The number of dice in a roll of one plain group, with or without a modifier."""
+    group = _ONE_GROUP.fullmatch(formula)
+    return int(group[1] or 1) if group else None
+
+
+def modifier_of(formula: str) -> str:
+    """What such a roll adds, with its sign, or nothing."""
+    group = _ONE_GROUP.fullmatch(formula)
+    return group[2] + group[3] if group and group[2] else ""

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import dropwhile
 
-from exactdice.checker.logs.notation import DICE, ONE_GROUP, TERM, printed
+from exactdice.checker.logs.notation import DICE, TERM, modifier_of, printed, size_of
 from exactdice.checker.record import Record
 from exactdice.language.printed import Printed
 
@@ -52,28 +52,22 @@ def record_of(working: str, total: str | None, counts_successes: bool) -> Record
     else:
         formula, after = _formula(working[: lists[0].start()] if lists else working)
         formula, dice = _with_working(formula, working[lists[-1].end() :] if lists else after, dice)
-    if lists and "+" in lists[0][0] and (size := _size(formula)) == len(dice[0].faces) - 1:
+    if lists and "+" in lists[0][0] and (size := size_of(formula)) == len(dice[0].faces) - 1:
         formula += f"+{dice[0].faces[size]}" if DICE.fullmatch(formula) else ""
     dice = without_modifier(formula, dice)
-    is_pool = _size(formula) != 1 and not re.search("[-+<>=]|t[0-9]", formula)
+    is_pool = size_of(formula) != 1 and not re.search("[-+<>=]|t[0-9]", formula)
     is_the_sum = len(dice) == 1 and str(sum(dice[0].faces)) == total
     if counts_successes and is_pool and not is_the_sum:
         formula += " successes"  # by a rule that the line does not give
     return Record(total, formula, dice)
 
 
-def _size(formula: str) -> int | None:
-    """The number of dice in a roll of one plain group, with or without a modifier."""
-    group = ONE_GROUP.fullmatch(formula)
-    return int(group["dice"] or 1) if group else None
-
-
 def without_modifier(formula: str, dice: tuple[Printed, ...]) -> tuple[Printed, ...]:
     """In "1d20+5 (3+5)", the 5 is no die."""
-    group, faces = ONE_GROUP.fullmatch(formula), list(dice[0].faces if len(dice) == 1 else ())
-    if group and group["sign"] and len(faces) - 1 == _size(formula):
+    modifier, faces = modifier_of(formula), list(dice[0].faces if len(dice) == 1 else ())
+    if modifier and len(faces) - 1 == size_of(formula):
         with suppress(ValueError):
-            faces.remove(int(group["sign"] + group["added"]))
+            faces.remove(int(modifier))
             return (Printed(tuple(faces)),)
     return dice
 
@@ -95,22 +89,19 @@ def _with_working(
     is_bare = DICE.fullmatch(formula) and (dice or not _SPELT_OUT.fullmatch(after))
     if is_bare and (modifier := _MODIFIER.fullmatch(after)):
         return formula + modifier[1] + modifier[2], dice
-    if dice or not (
-        (group := ONE_GROUP.fullmatch(formula)) and (spelt := _SPELT_OUT.fullmatch(after))
-    ):
+    size, own = size_of(formula), modifier_of(formula)
+    if dice or size is None or not (spelt := _SPELT_OUT.fullmatch(after)):
         return formula, dice
-    numbers, size = printed(spelt[1]).faces, int(group["dice"] or 1)
+    numbers = printed(spelt[1]).faces
     added = "".join(f"+{number}" for number in numbers[size:]) + (spelt[2] or "").replace(" ", "")
-    if not size <= len(numbers) <= size + 1 or (
-        group["sign"] and added != group["sign"] + group["added"]
-    ):
+    if not size <= len(numbers) <= size + 1 or (own and added != own):
         return formula, dice
-    return formula if group["sign"] else formula + added, (Printed(numbers[:size]),)
+    return formula if own else formula + added, (Printed(numbers[:size]),)
 
 
 def with_total(record: Record) -> Record:
     """In "3d6+2 (13)", one number stands for the whole roll."""
     faces = record.dice[0].faces
-    if len(faces) == 1 < (_size(record.formula) or 0):
+    if len(faces) == 1 < (size_of(record.formula) or 0):
         return Record(str(faces[0]), record.formula)
     return record

@@ -13,7 +13,7 @@ from random import Random
 from types import FunctionType, MappingProxyType, MethodType, ModuleType, NoneType
 from typing import Any
 
-from exactdice.checker.verify.reach import MOST_VALUES, Held, is_own_module, reached
+from exactdice.checker.verify.reach import MOST_VALUES, Held, is_own_module, outside_source, reached
 from exactdice.figures import quoted
 
 _CODE = (ModuleType, FunctionType, type, property, cached_property, staticmethod, classmethod)
@@ -45,13 +45,16 @@ class Memory:
         return next((held.name for held in self._data), "")
 
     def doubt(self) -> str:
+        now = reached(self._function)
+        if module := outside_source(now):
+            return f"it also uses {module}, which may differ from one run to the next"
         if changed := self._changed or self._first_changed():
             name = quoted(changed.name)
             return f"it changes {name} as it rolls, so one roll may affect a later one"
         known = {id(held.value) for held in self._held}
         if len(known) > MOST_VALUES:
             return "it reaches more values than can be watched"
-        late = (h for h in reached(self._function) if id(h.value) not in known)
+        late = (h for h in now if id(h.value) not in known)
         unwatched = [held for held, state in self._pickled if state is None]
         for held in (*unwatched, *(held for held in late if is_own_module(held.value))):
             return f"what it keeps in {quoted(held.name)} between rolls cannot be watched"

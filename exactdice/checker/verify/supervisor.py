@@ -18,7 +18,7 @@ from exactdice.checker.simulator import caller
 from exactdice.checker.verify.draws import Draws, Refused
 from exactdice.checker.verify.memory import Memory
 from exactdice.checker.verify.paths import Search, shown
-from exactdice.checker.verify.reach import is_own, outside_source, reached
+from exactdice.checker.verify.reach import is_own
 from exactdice.checker.verify.scripted import Scripted
 from exactdice.checker.verify.target import Target
 from exactdice.errors import ExactDiceError
@@ -55,20 +55,18 @@ class Run(threading.Thread):
         try:
             target = self._simulator
             function = target.load()
-            with_arguments = partial(function, *target.arguments, **target.keywords)
-            memory, has_rolled = Memory(with_arguments), self.source.rolled_while_loading
+            memory = Memory(partial(function, *target.arguments, **target.keywords))
+            has_rolled = self.source.rolled_while_loading
             roll, self.replaced = caller(function, self.source, target.arguments, target.keywords)
             self.source.is_loading = False
             self.search = Search(roll, self.draws, memory.watch)
             self.search.follow(self._enough(self.search))
             self.source.is_loading = True
-            self.doubt = self._doubt(with_arguments, memory, has_rolled)
+            self.doubt = self._doubt(memory, has_rolled)
         except BaseException as error:
             self.failure = error
 
-    def _doubt(self, function: object, memory: Memory, rolled_while_loading: bool) -> str:
-        if module := outside_source(reached(function)):
-            return f"it also uses {module}, which may differ from one run to the next"
+    def _doubt(self, memory: Memory, rolled_while_loading: bool) -> str:
         if doubt := memory.doubt():
             return doubt
         if rolled_while_loading and (name := memory.stored()):

@@ -73,8 +73,18 @@ def followed(
         verdict = "proved"
     else:
         verdict = "consistent" if unexplored <= TOLERATED else "inconclusive"
-    evidence = (search.paths, unexplored, dict(found), exact, witnesses)
-    return Verification(question, verdict, *evidence, doubt, leeway, run.replaced)
+    return Verification(
+        question,
+        verdict,
+        search.paths,
+        unexplored,
+        dict(found),
+        exact,
+        witnesses,
+        doubt,
+        leeway,
+        run.replaced,
+    )
 
 
 def _enough(paths: int | None, search: Search) -> Callable[[], bool]:
