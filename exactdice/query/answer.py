@@ -136,7 +136,8 @@ class Answer(Report):
         return glance_at(self._question, self._odds)
 
     def data(self) -> dict[str, object]:
-        numbers = self._unused_solution()[1].numbers
+        question, odds = self._unused_solution()
+        numbers = odds.numbers
         # The mean comes first, since a closed form that it finds makes the listing cheap.
         means, lacking = mean_if_in_reach(numbers) if numbers else (None, [])
         with doing(f"the list of results of {quoted(self.query)}"):
@@ -149,6 +150,7 @@ class Answer(Report):
             **listing,
             "rulings": [*self.rulings, *lacking],
             "facts": self.facts,
+            **question.data(odds),
         }
 
 

@@ -69,6 +69,10 @@ class Question(ABC):
         """Further figures by name: an int is a count and a Fraction is a chance, or in `means`."""
         return {}
 
+    def data(self, odds: Odds) -> Mapping[str, object]:
+        """The keys that it adds to an answer's JSON."""
+        return {}
+
     def lead(self, odds: Odds) -> Iterable[str]:
         """What the reader needs before all else, even the title."""
         return ()
