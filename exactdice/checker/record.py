@@ -22,6 +22,12 @@ class Record(NamedTuple):
     dice: tuple[Printed, ...] = ()
     dialect: str | None = None
     """None unless the shape of the log tells."""
+    only_faces: bool = False
+    """A game system made the total in its own way, so only the dice with `sides` are tested."""
+
+    def plain_dice(self) -> str:
+        """A formula for the dice that were thrown, whatever was made of them."""
+        return "+".join(f"{len(group.faces)}d{group.sides}" for group in self.dice if group.sides)
 
     def without_tiebreaker(self) -> "Record":
         """Initiative is often 1d20+3+0.14, and the decimal is no part of the roll."""

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from exactdice import limits
 from exactdice.checker.expectation import as_reported, chances_of, likely, names_of
-from exactdice.checker.record import NoRollError, NotTestableError
+from exactdice.checker.record import OURS, NoRollError, NotTestableError, Record
 from exactdice.checker.sample import Roller, Sample
 from exactdice.distribution.odds import Odds
 from exactdice.errors import ExactDiceError
@@ -70,6 +70,14 @@ class Roster:
         with suppress(ExactDiceError):
             return bool(self.words.for_logs(self.words.dialect).parse_strictly(text))
         return False
+
+    def entry_of(self, record: Record) -> tuple[Sample, Roller]:
+        try:
+            return self.entry(record.formula, record.dialect)
+        except NotTestableError:
+            if not (record.only_faces and record.plain_dice()):
+                raise
+            return self.entry(record.plain_dice(), OURS)
 
     def entry(self, formula: str, dialect: str | None) -> tuple[Sample, Roller]:
         found = self._entry(formula, dialect)

@@ -36,6 +36,13 @@ class Reading(NamedTuple):
     has_total: bool
 
 
+def _faces_of(record: Record) -> Reading:
+    throws = [(f"1d{group.sides}", group.faces) for group in record.dice if group.sides]
+    if not any(faces for _, faces in throws):
+        raise NotTestableError("a game system rolled it in its own way, and it shows no dice.")
+    return Reading(None, (), Working(throws=throws), "", is_assumed=False, has_total=True)
+
+
 class Sample:
     def __init__(
         self, question: Question, odds: Odds, floor: int | None, *, is_aside: bool = False
@@ -63,6 +70,8 @@ class Sample:
         return as_reported(odds or self.odds, self.floor, self.counts, self.outcome)
 
     def read(self, record: Record, roller: Roller) -> Reading:
+        if record.only_faces:
+            return _faces_of(record)
         result = None
         if record.total is not None:
             result = required_result(record.total, self.odds, self.counts)
@@ -108,7 +117,7 @@ class Sample:
                 thrown[face] += times
         self.faults += times if reading.fault else 0
         examples = self.faulty if reading.fault else self.sound
-        if len(examples) < _EXAMPLES:
+        if reading.dice and len(examples) < _EXAMPLES:
             examples.append(reading)
 
     def drop_unfair_evidence(self) -> None:

@@ -149,7 +149,7 @@ class Tally:
         if "." in record.formula:
             record = record.without_tiebreaker()
         try:
-            sample, roller = self.roster.entry(record.formula, record.dialect)
+            sample, roller = self.roster.entry_of(record)
             reading = sample.read(record, roller)
         except ExactDiceError as error:
             self.unreadable(error, place, times)

@@ -13,6 +13,8 @@ class Printed(NamedTuple):
     """This roller is known to print every die that it throws, even one that it rerolls."""
     value: int | None = None
     """What the group came to, from a roller that prints that in place of its dice."""
+    sides: int | None = None
+    """Of each die, where the log says so. Its faces can then be tested without any formula."""
 
 
 class Working(NamedTuple):
