@@ -29,7 +29,8 @@ def is_program(text: str) -> bool:
     Such a query may begin with any word, and its case, quotes and line breaks matter.
     """
     marks = (
-        r"(?is)^[^=]*=.*;|\bif\b.*\bthen\b|\bchoose\s*\(|(#|//).*\n\s*\S"
+        r"(?is)^[^=]*=.*;|\bif\b.*\bthen\b|\b(choose|oppose)(\s*\(|\s+(one|some)\b)"
+        r"|(#|//).*\n\s*\S"
         r'|d\s*\{(\s*[^\w\s+\u2212-]|[^}"]*"[^}"]*")'
     )
     return re.search(marks, text[: limits.PROGRAM_LENGTH]) is not None

@@ -15,6 +15,7 @@ from exactdice.notation.syntax.tree import (
     Call,
     If,
     Number,
+    Pick,
     Program,
     is_counted,
     shown,
@@ -81,7 +82,7 @@ class NotationQuestion(RollQuestion):
                 )
                 words = self.titles[name] + (f" ({pairs})" if pairs else "")
         endings = "; ".join(self._endings())
-        if program.definitions or any(isinstance(node, If) for node in walk(program.result)):
+        if program.definitions or any(isinstance(node, If | Pick) for node in walk(program.result)):
             steps = [*defined(program.definitions), resulting(program.result), endings]
             return " ".join(map(sentence, filter(None, steps)))
         return f"{self}: {'; '.join(filter(None, [words, endings]))}"
@@ -92,6 +93,8 @@ class NotationQuestion(RollQuestion):
             yield f"against {in_words(program.other)}; the higher wins"
         elif program.target:
             yield f"a success on {in_words(program.target)}"
+        elif program.minimize:
+            yield "the player seeks the lowest mean"
         elif self.results.is_test(program.result) and not is_counted(program.result):
             yield "a success when that is true"
 
@@ -99,7 +102,8 @@ class NotationQuestion(RollQuestion):
         return "difference" if self.program.other else "result"
 
     def wants_high_result(self) -> bool:
-        return not self.program.target or self.program.target.sign not in ("<", "<=")
+        target = self.program.target
+        return target.sign not in ("<", "<=") if target else not self.program.minimize
 
     def rulings(self) -> Sequence[str]:
         reached = self.results.reached
@@ -112,7 +116,7 @@ class NotationQuestion(RollQuestion):
         return results(odds.distribution, self.result_name()) if odds.numbers else ()
 
     def policy(self) -> Sequence[str]:
-        if not self.results.uses("choose"):
+        if not self.results.has_choices:
             return ()
         from exactdice.games.notation.advice import sentences
 

@@ -138,7 +138,7 @@ class _Attempts(Generic[Found]):
                 ):
                     break
         # The best choice in a game that is cut short need not be the best in the whole.
-        if self._calls and not self._results.uses("choose"):
+        if self._calls and not self._results.has_choices:
             with suppress(Tangled, RecursionError):
                 if (found := self._unrolled()) is not None:
                     return found

@@ -127,7 +127,7 @@ def _held_dice(group: Group) -> Sequence[Dice] | None:
     match terms:
         case _ if len(dice) == len(terms) and not any(map(is_counted, dice)):
             return dice
-        case [(_, Function(name))] if name not in (*POOL_MAKERS, "choose"):
+        case [(_, Function(name))] if name not in (*POOL_MAKERS, "choose", "oppose"):
             return ()
     is_total = any(sign < 0 or isinstance(term, Number | Arithmetic) for sign, term in terms)
     return () if is_total and all(isinstance(step, Count) for step in group.steps) else None

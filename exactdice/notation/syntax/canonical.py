@@ -25,6 +25,7 @@ from exactdice.notation.syntax.tree import (
     Name,
     Negative,
     Number,
+    Pick,
     Program,
     Text,
     children,
@@ -62,7 +63,7 @@ def program_text(program: Program, by_number: Collection[str] = ()) -> str:
     if program.other:
         return f"{text} against {side(program.other)}"
     if not program.target:
-        return text
+        return f"{text} minimize" if program.minimize else text
     return f"{text} vs {canonical(program.target).removeprefix('>=')}"
 
 
@@ -128,6 +129,9 @@ def _written(roll: Expression, in_if: bool, among_counts: bool) -> tuple[int, st
         case If(arms, otherwise):
             tests = [f"if {_tested(t, 1, True)} then {canonical(a, 1)} else " for t, a in arms]
             return 0, "".join(tests) + canonical(otherwise, 1)
+        case Pick(is_opposed, how, name, pool, body):
+            opening = f"{'oppose' if is_opposed else 'choose'} {how} {shown(name)}"
+            return 0, f"{opening} of {canonical(pool, 1)}: {canonical(body)}"
         case Block(definitions, result):
             ending = _tested(result, 0, True) if in_if else canonical(result)
             return _ATOM, f"({_definitions(definitions)}{ending})"

@@ -1,14 +1,15 @@
 """The one grammar of plain rolls and programs, from the loosest binding to the tightest.
 
-program     = {definition ";"} expression [("vs" condition | "against" expression)]
+program     = {definition ";"} expression ["vs" condition | "against" expression | "minimize"]
 definition  = name ["(" [name {"," name}] ")"] "=" expression
 expression  = tests joined by "or", then by "and", each perhaps after "not"
 test        = sum [sign sum]
 sum         = products joined by + and -, which are powers joined by *, / and %
 power       = {"+" | "-"} atom ["^" power]
 atom        = number | range | dice | group | name | trait | call | named outcome | branch
-              | "(" program ")"
+              | pick | "(" program ")"
 branch      = "if" expression "then" expression "else" expression
+pick        = ("choose" | "oppose") ("one" | "some") name "of" expression ":" expression
 """
 
 from collections.abc import Callable, Mapping
@@ -42,6 +43,7 @@ from exactdice.notation.syntax.tree import (
     Negative,
     Number,
     Operator,
+    Pick,
     Program,
     Text,
     children,
@@ -99,13 +101,18 @@ class Grammar:
             self.speech.against, other = scan.place, self._expression()
             if scan.phrases:
                 self.speech.read()
+        if (minimize := scan.accept_word("minimize")) and (target or other or scan.sees(VS)):
+            raise ExactDiceError(
+                '"minimize" seeks the lowest mean, and takes no target. For the best chance of a '
+                'low result, write "vs <=5".'
+            )
         if scan.is_program and scan.text[scan.place :] == ";":
             scan.skip(";")
         if scan.next == ")":
             raise scan.error("A parenthesis is closed but never opened")
         if scan.next:
-            raise self._stray("nothing more", ("vs", "against"))
-        return Program(definitions, result, target, other)
+            raise self._stray("nothing more", ("vs", "against", "minimize"))
+        return Program(definitions, result, target, other, minimize=minimize)
 
     def error_at(self, node: Expression, problem: str, advice: str) -> ExactDiceError:
         whole = 0, len(self._scan.text)
@@ -348,6 +355,8 @@ class Grammar:
         end = start + len(word)
         if word == "if":
             return self._deeper(self._branch)
+        if word in ("choose", "oppose") and scan.sees(r"\w+ (?:one|some)(?!\w)"):
+            return self._deeper(self._pick)
         if (word in names.rules or word in FUNCTIONS) and scan.text.startswith(("(", " ("), end):
             scan.move_past(end)
             scan.skip("(")
@@ -411,6 +420,23 @@ class Grammar:
         if not self._scan.accept_word(word):
             raise self._scan.error(f'Expected "{word}"', "A branch reads: if TEST then A else B.")
         return part
+
+    def _pick(self) -> Pick:
+        scan, names = self._scan, self._names
+        who, how = scan.accept(NAME), scan.accept(NAME)
+        advice = f"A choice reads: {who} {how} NAME of POOL: RESULT."
+        start, word = scan.place, scan.accept(NAME)
+        if not (word and scan.accept_word("of")):
+            raise scan.error('Expected a name and "of"', advice, start)
+        if problem := objection(word, ()):
+            raise scan.error(f"{problem},", "Choose another.", start)
+        pool = self._expression()
+        if not scan.skip(":"):
+            raise scan.error('Expected ":"', advice)
+        (name,) = names.enter([word])
+        body = self._expression()
+        names.leave()
+        return Pick(who == "oppose", "one" if how == "one" else "some", name, pool, body)
 
     def _call(self, word: str, start: int) -> Call:
         rule = self._names.rules[word]

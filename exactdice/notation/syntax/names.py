@@ -47,7 +47,7 @@ def objection(name: str, takes: Sequence[str], defined: Collection[str] = ()) ->
     for word in (name, *takes):
         reasons = {
             "it is a word of the language": word in KEYWORDS,
-            "it is a function": word in FUNCTIONS,
+            "it is a function": word in FUNCTIONS and word != "oppose",
             "a name is letters, digits and _, and starts with a letter": not re.fullmatch(
                 NAME, word
             ),

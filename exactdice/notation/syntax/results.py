@@ -5,6 +5,7 @@ from itertools import chain
 
 from exactdice.notation.syntax.bounds import is_one_die
 from exactdice.notation.syntax.tree import (
+    Arithmetic,
     Block,
     Call,
     Comparison,
@@ -15,9 +16,10 @@ from exactdice.notation.syntax.tree import (
     If,
     Logic,
     Name,
+    Pick,
     Program,
     Text,
-    is_function,
+    is_choice,
     walk,
 )
 from exactdice.pools.steps import Count
@@ -38,6 +40,8 @@ class Results:
             self.reached.append(node)
             if isinstance(node, Function):
                 self._functions.add(node.name)
+            elif isinstance(node, Pick):
+                self._functions.add("oppose" if node.is_opposed else "choose")
             elif isinstance(node, Block):
                 self.definitions.update({found.name: found for found in node.definitions})
             elif isinstance(node, Call):
@@ -52,8 +56,16 @@ class Results:
     def uses(self, *functions: str) -> bool:
         return not self._functions.isdisjoint(functions)
 
-    def of(self, node: Expression, *, through_names: bool = True) -> Iterator[Expression]:
-        """Each in the order in which it is met. A choice comes before its options."""
+    @property
+    def has_choices(self) -> bool:
+        """Whether a choice of any kind is written in it, for either side."""
+        return self.uses("choose", "oppose")
+
+    def of(self, node: Expression, *, in_play: bool = False) -> Iterator[Expression]:
+        """Each in the order in which it is met. A choice comes before its options.
+
+        `in_play` looks where a choice could stand: in the terms of a sum, and not behind a name.
+        """
         left = [node]
         seen: set[str] = set()
         while left:
@@ -62,25 +74,30 @@ class Results:
                     left.append(result)
                 case If(arms, otherwise):
                     left += [otherwise, *(then for _, then in reversed(arms))]
-                case Function("choose", options):
+                case Function("choose" | "oppose", options):
                     left += reversed(options)
                     yield found
+                case Pick(body=body):
+                    left.append(body)
+                    yield found
+                case Arithmetic("+" | "-", operands) if in_play:
+                    left += reversed(operands)
                 case Name(name) | Call(name) if name in seen:
                     continue
                 case Call(name):
                     seen.add(name)
                     left.append(self.definitions[name].value)
-                case Name(name) if through_names and name in self.definitions:
+                case Name(name) if not in_play and name in self.definitions:
                     seen.add(name)
                     left.append(self.definitions[name].value)
-                case Name(name) if through_names and name in self._arguments:
+                case Name(name) if not in_play and name in self._arguments:
                     seen.add(name)
                     left += reversed(self._arguments[name])
                 case _:
                     yield found
 
     def values(self, node: Expression) -> list[Expression]:
-        return [found for found in self.of(node) if not is_function(found, "choose")]
+        return [found for found in self.of(node) if not is_choice(found)]
 
     def names(self, node: Expression) -> list[str]:
         """The named outcomes."""
@@ -95,8 +112,7 @@ class Results:
         return any(isinstance(face, str) for die in faces for face in die[:1])
 
     def chooses(self, node: Expression) -> bool:
-        found = self.of(node, through_names=False) if self.uses("choose") else ()
-        return any(is_function(result, "choose") for result in found)
+        return self.has_choices and any(map(is_choice, self.of(node, in_play=True)))
 
 
 def _is_test(node: Expression) -> bool:

@@ -23,9 +23,11 @@ from exactdice.notation.syntax.tree import (
     Logic,
     Name,
     Number,
+    Pick,
     Program,
     Text,
     children,
+    is_choice,
     is_counted,
     is_function,
     numbers_on,
@@ -52,6 +54,8 @@ def traps(results: Results) -> Iterator[Trap]:
             yield from _in_comparison(node, results)
         elif isinstance(node, Function):
             yield from _in_pools(node, results)
+        elif isinstance(node, Pick):
+            yield from _sum_as_pool(node.pool, results)
     yield from _misplaced_choices(results.program, results)
     yield from _in_result(results.program, results)
 
@@ -124,9 +128,8 @@ def _in_pools(node: Function, results: Results) -> Iterator[Trap]:
         yield Trap(node, f"Nothing is rolled again, since {quoted(name)} is one roll,", advice)
     if node.name not in ("sum", "join") and "pool" in FUNCTIONS[node.name]:
         for place, operand in enumerate(node.operands):
-            if role(node.name, place) == "pool" and any(map(_adds_dice, results.values(operand))):
-                advice = "For all the dice together, write join(3d6, 2d8)."
-                yield Trap(operand, "A sum is one number, and no pool of dice,", advice)
+            if role(node.name, place) == "pool":
+                yield from _sum_as_pool(operand, results)
     if node.name in ("highest", "lowest") and node.operands[1:]:
         pool, amount = map(results.values, node.operands)
         if pool and all(map(_is_one_die, pool)) and any(map(_is_pool, amount)):
@@ -139,6 +142,12 @@ def _in_pools(node: Function, results: Results) -> Iterator[Trap]:
             if symbol.text not in known or not symbol.text:
                 advice = f"The symbols are {listed(map(quoted, known))}." if known else ""
                 yield Trap(symbol, f"No face has the symbol {quoted(symbol.text)},", advice)
+
+
+def _sum_as_pool(node: Expression, results: Results) -> Iterator[Trap]:
+    if any(map(_adds_dice, results.values(node))):
+        advice = "For all the dice together, write join(3d6, 2d8)."
+        yield Trap(node, "A sum is one number, and no pool of dice,", advice)
 
 
 def _symbols(results: Results, asked: Text) -> list[str]:
@@ -185,9 +194,10 @@ def _is_pool(node: Expression) -> bool:
 
 
 def _misplaced_choices(program: Program, results: Results) -> Iterator[Trap]:
-    """Only the last thing that happens can be a choice."""
-    if not results.uses("choose"):
+    """Only the last thing that happens can be a choice. For a mean, points may be added to it."""
+    if not results.has_choices:
         return
+    seeks_mean = not (program.target or program.other)
     inner = [part for part in (program.target, program.other) if part]
     inner += [found.value for found in program.definitions if found.parameters is None]
     for node in results.reached:
@@ -195,7 +205,11 @@ def _misplaced_choices(program: Program, results: Results) -> Iterator[Trap]:
             inner += [found.value for found in node.definitions if found.parameters is None]
         elif isinstance(node, If):
             inner += [test for test, _ in node.arms]
-        elif not is_function(node, "choose"):
+        elif isinstance(node, Pick):
+            inner.append(node.pool)
+        elif seeks_mean and isinstance(node, Arithmetic) and node.sign in "+-":
+            inner += node.operands[1:] if node.sign == "-" else ()
+        elif not is_choice(node):
             inner += children(node)
     advice = "Move what follows into each option, as in choose(a + 1, 1d6 + 1)."
     for node in filter(results.chooses, inner):

@@ -21,6 +21,7 @@ FUNCTIONS = {
     "round": ("number",),
     "abs": ("number",),
     "choose": ("option", "option", "..."),
+    "oppose": ("option", "option", "..."),
     "join": ("pool", "..."),
     "repeat": ("number", "roll"),
     "draw": ("number", "die", "number?"),
@@ -137,6 +138,16 @@ class Call(Record):
         return all(isinstance(operand, Number) for operand in self.operands)
 
 
+class Pick(Record):
+    """A choice of one member of a pool, or of any part of it, which the body sees by name."""
+
+    is_opposed: bool
+    how: Literal["one", "some"]
+    name: str
+    pool: Expression
+    body: Expression
+
+
 class Definition(NamedTuple):
     name: str
     parameters: tuple[str, ...] | None
@@ -163,6 +174,7 @@ Expression = (
     | Criterion
     | Function
     | Call
+    | Pick
     | Block
 )
 _LEAVES = Number, Text, Name
@@ -176,6 +188,8 @@ class Program(NamedTuple):
     """What it is rolled against."""
     kept: tuple[Definition, ...] = ()
     """The rules from files that it may call."""
+    minimize: bool = False
+    """Whether the player seeks the lowest mean."""
 
     def parts(self) -> Iterator[Expression]:
         """What is written in it."""
@@ -205,6 +219,8 @@ def children(node: Expression) -> tuple[Expression, ...]:
             return (*(part for arm in arms for part in arm), otherwise)
         case Group(members) | Criterion(_, members):
             return members
+        case Pick():
+            return node.pool, node.body
     return (*(definition.value for definition in node.definitions), node.result)
 
 
@@ -227,6 +243,8 @@ def with_children(node: Expression, parts: tuple[Expression, ...]) -> Expression
             node = Group(parts, steps)
         case Criterion(sign):
             node = Criterion(sign, parts)
+        case Pick():
+            node = replace(node, pool=parts[0], body=parts[1])
         case Block(definitions):
             pairs = zip(definitions, parts, strict=False)
             node = Block(tuple(old._replace(value=new) for old, new in pairs), parts[-1])
@@ -275,6 +293,11 @@ def numbers_on(faces: Faces) -> tuple[int, ...]:
 
 def is_function(node: Expression, *names: str) -> bool:
     return isinstance(node, Function) and node.name in names
+
+
+def is_choice(node: Expression) -> bool:
+    """The player's or the opponent's."""
+    return isinstance(node, Pick) or is_function(node, "choose", "oppose")
 
 
 def is_counted(node: Expression) -> bool:

@@ -23,6 +23,7 @@ from exactdice.notation.syntax.tree import (
     Name,
     Negative,
     Number,
+    Pick,
     Text,
     is_counted,
     shown,
@@ -48,7 +49,15 @@ _CONDITIONS = {
     ">": "more than {}",
     ">=": "{} or more",
 }
-_OPENINGS = ("each call ", "if ", "the result ", "a success ", "against ")
+_OPENINGS = (
+    "each call ",
+    "if ",
+    "the result ",
+    "a success ",
+    "against ",
+    "the player ",
+    "the opponent ",
+)
 _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "^": "to the power of"}
 _ROUNDINGS = {"floor": "down", "ceil": "up", "round": "to the nearest"}
 _PHRASES = {
@@ -89,7 +98,7 @@ def in_words(roll: Expression, *, nested: bool = False) -> str:
 
 
 def resulting(roll: Expression) -> str:
-    return in_words(roll) if isinstance(roll, If) else f"the result is {in_words(roll)}"
+    return in_words(roll) if isinstance(roll, If | Pick) else f"the result is {in_words(roll)}"
 
 
 def sentence(words: str) -> str:
@@ -101,7 +110,7 @@ def defined(definitions: Sequence[Definition]) -> Iterator[str]:
     for found in definitions:
         if found.parameters is None:
             yield f"{heading(found)} is {_branch(found.value)}"
-        elif isinstance(found.value, Block | If):
+        elif isinstance(found.value, Block | If | Pick):
             yield f"each call of {heading(found)} goes like this: {in_words(found.value)}"
         else:
             yield f"each call of {heading(found)} gives {in_words(found.value)}"
@@ -124,6 +133,10 @@ def _compound(roll: Expression) -> str:
         case If(arms, otherwise):
             said = [f"if {_test(test)}, {_branch(then)}" for test, then in arms]
             return "; otherwise, ".join([*said, _branch(otherwise)])
+        case Pick(is_opposed, how, name, pool, body):
+            who = "opponent" if is_opposed else "player"
+            what = f"{'one member' if how == 'one' else 'any part'} {shown(name)}"
+            return f"the {who} picks {what} of {in_words(pool, nested=True)}; {resulting(body)}"
         case Comparison(sign, left, right):
             return f"{_total(left)} is {in_words(Criterion(sign, (right,)))}"
         case Logic("not", (operand,)):
@@ -155,12 +168,13 @@ def _function(name: str, operands: Sequence[Expression]) -> str:
         "min": f"the lowest of {listed(parts)}",
         "join": f"{listed(parts)} together",
         "choose": f"the player's choice of {listed(parts, 'or')}",
+        "oppose": f"the opponent's choice of {listed(parts, 'or')}",
     }
     return lists.get(name) or _PHRASES[name, len(parts)].format(*parts)
 
 
 def _branch(roll: Expression) -> str:
-    return in_words(roll, nested=isinstance(roll, Block | If))
+    return in_words(roll, nested=isinstance(roll, Block | If | Pick))
 
 
 def _test(test: Expression, *, nested: bool = False) -> str:

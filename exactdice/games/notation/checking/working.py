@@ -32,6 +32,7 @@ from exactdice.notation.syntax.tree import (
     If,
     Name,
     Number,
+    Pick,
     Program,
     Text,
     is_function,
@@ -44,7 +45,7 @@ from exactdice.query.printed import Printed, Working
 from exactdice.series.work import Budget
 
 # In these, dice are thrown some other number of times than once each.
-_UNFOLLOWED = ("choose", "repeat", "draw", "each")
+_UNFOLLOWED = ("choose", "oppose", "repeat", "draw", "each")
 _MOST_READINGS = 200
 _REMEMBERED = 2048
 
@@ -121,7 +122,7 @@ def _is_thrown_once(node: Expression) -> bool:
     if isinstance(node, Group):
         return len(node.members) > 1  # A group of one holds its dice.
     return not (
-        isinstance(node, If | Block | Call | Name | Text) or is_function(node, *_UNFOLLOWED)
+        isinstance(node, If | Block | Call | Name | Text | Pick) or is_function(node, *_UNFOLLOWED)
     )
 
 
