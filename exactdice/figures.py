@@ -6,6 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 _READABLE = 31
+_REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+"""Embeddings, overrides and isolates, which would turn round the figures after a name too."""
 
 
 def exact(value: Fraction | int) -> str:
@@ -87,7 +89,11 @@ def quoted(text: str, width: int = 60) -> str:
 
 def printable(text: str) -> str:
     """Someone's text on one line, without the control characters that a terminal would obey."""
-    return "".join(c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cs"))
+    return "".join(
+        letter
+        for letter in " ".join(text.split())
+        if unicodedata.category(letter) not in ("Cc", "Cs") and letter not in _REORDERING
+    )
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

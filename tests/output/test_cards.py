@@ -257,3 +257,30 @@ def test_a_program_in_a_deck_keeps_its_lines(run):
     deck = f'[[card]]\ntitle = "T"\n[[card.grid]]\nquery = """{program}"""'
     (grid,) = json.loads(party(run, "json", deck).read_text())["cards"][0]["grids"]
     assert grid["cells"] == [["1"], ["3/4"]]
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("label", ["x;=1+1", 'x;"=1+1', "x;-1+1;@A1", "x,=1+1"])
+def test_no_cell_is_a_formula_however_a_spreadsheet_splits(run, label, separator):
+    rows = f"[{{ label = '{label}', note = '{label}', query = '1d6 vs 4' }}]"
+    Path("d.toml").write_text(f"[[card]]\ntitle = '{label}'\ngrid = [{{ row = {rows} }}]")
+    text = run("cards", "d.toml", "--format", "csv", "-o", "-").out
+    cells = [cell for row in csv.reader(text.splitlines(), delimiter=separator) for cell in row]
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+    assert text.count("1+1") == text.count('"x') == 3
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("cards", "d.toml", "--format", "text", "-o", "-"),
+        ("initiative", "Bo\u202e=5", "Al\u2067=4"),
+        ("compare", "A\u202e=1d6 vs 3", "B=1d8 vs 3"),
+        ("odds", 'if 1d2 = 1 then "a\u202eb" else "c"'),
+        ("table", "1d6 vs 1..2", "--title", "T\u202e"),
+    ],
+)
+def test_no_name_turns_a_line_round(run, arguments):
+    Path("d.toml").write_text('[character."Bo\\u202e"]\ngame = "mage"\narete = 1')
+    ran = run(*arguments)
+    assert ran.status == 0 and not {"\u202e", "\u2067"} & set(ran.out)

@@ -13,6 +13,8 @@ from exactdice.report.deck import Card, Deck, Grid, corner, legend
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(E-[0-9]+)?")
 _DATE = re.compile(r"[0-9]+( ?[-/:] ?[0-9]+)+|[0-9]+(\.[0-9]+){2}")
+# Where a spreadsheet splits on semicolons, a cell begins after each, whatever the quotes.
+_AFTER_SEMICOLON = re.compile(r';(?="*[-=+@])')
 # A file of ASCII alone opens rightly whatever encoding a spreadsheet assumes.
 _TYPOGRAPHY = str.maketrans({"−": "-", "±": "+/-"})
 _MOST_DECIMALS = 15
@@ -20,13 +22,17 @@ _MOST_DECIMALS = 15
 
 def render(deck: Deck, _: str) -> str:
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([map(_guarded, row) for row in _rows(deck)])
+    plain = csv.writer(out, lineterminator="\n")
+    in_quotes = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for row in _rows(deck):
+        writer = in_quotes if any(";" in cell for cell in row) else plain
+        writer.writerow(map(_guarded, row))
     return out.getvalue()
 
 
 def _guarded(cell: str) -> str:
     """A space keeps text from being made a formula. A date needs one that is never trimmed."""
-    cell = cell.translate(_TYPOGRAPHY)
+    cell = _AFTER_SEMICOLON.sub("; ", cell.translate(_TYPOGRAPHY))
     if cell.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell):
         return f" {cell}"
     return f"\u200b{cell}" if _DATE.fullmatch(cell) else cell
