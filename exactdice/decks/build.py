@@ -83,6 +83,7 @@ def _grid(plan: GridPlan) -> Grid:
                 made = change(grid(plan.minus, made.show), made)
         else:
             made = _stacked(plan.rows, options["headings"], also)
+            made = _merged(made) if options.get("merge") else made
     return replace(
         made,
         title=options.get("title", ""),
@@ -117,6 +118,19 @@ def _chosen(ways: Ways, show: str | None, also: str) -> Grid:
         queries=[query for one in made.values() for query in one.queries],
         rulings=list(dict.fromkeys(ruling for one in made.values() for ruling in one.rulings)),
     )
+
+
+def _merged(grid: Grid) -> Grid:
+    """Rows that differ only in their labels become one, which has all the labels."""
+    parts = {
+        n: rows for n in ("cells", "also_cells", "notes", "choices") if (rows := getattr(grid, n))
+    }
+    alike: dict[int, list[Label]] = {}
+    rows = list(zip(*parts.values(), strict=True))
+    for label, row in zip(grid.rows, rows, strict=True):
+        alike.setdefault(rows.index(row), []).append(label)
+    kept: dict[str, Any] = {name: [part[first] for first in alike] for name, part in parts.items()}
+    return replace(grid, rows=[", ".join(map(str, labels)) for labels in alike.values()], **kept)
 
 
 def _stacked(rows: Sequence[RowPlan], headings: Sequence[str], also: str) -> Grid:

@@ -1,12 +1,11 @@
 """What a [[card.grid]] may say, and the questions that it asks."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.decks.lists import lines_of
-from exactdice.errors import ExactDiceError, require_whole
+from exactdice.errors import ExactDiceError, prefixed, require_whole
 from exactdice.figures import listed
 from exactdice.query.ranges import Ranged, ranged, require_alike
 from exactdice.query.toml_text import checked, one_line
@@ -17,13 +16,11 @@ _GRID = {
     **dict.fromkeys(["caption", "also_caption", "blank"], str),
     **dict.fromkeys(["row", "headings"], list),
     "decimals": int,
-    "advice": bool,
+    **dict.fromkeys(["advice", "merge"], bool),
     "choose": dict,
 }
 _ROW = {**dict.fromkeys(["label", "query", "show", "note"], str), "queries": list}
 
-InRow = Callable[[str], AbstractContextManager[None]]
-"""What handles the faults of a row, given its name."""
 Ways = Mapping[str, Ranged]
 """A query for each way to play it, by name. Where there is no choice, the one way has no name."""
 
@@ -51,7 +48,7 @@ class GridPlan(NamedTuple):
         return sum(len(part.questions) for part in parts if part)
 
 
-def grid_plan(place: str, data: object, words: Vocabulary, in_row: InRow) -> GridPlan:
+def grid_plan(place: str, data: object, words: Vocabulary) -> GridPlan:
     options = _lowered(checked(data, _GRID, "a [[card.grid]]"))
     require_whole(options.get("decimals", 0), '"decimals"', 0, 6)
     if ("query" in options) == bool(options.get("row")):
@@ -65,9 +62,11 @@ def grid_plan(place: str, data: object, words: Vocabulary, in_row: InRow) -> Gri
     limits.at_most(len(options.get("choose", {})), limits.COMPARED, "The number of ways to choose")
     options["headings"] = lines_of(options.get("headings", []), "headings")
     if "row" in options and "query" not in options:
-        return GridPlan(place, options, {}, None, _rows(options, words, in_row))
+        return GridPlan(place, options, {}, None, _rows(options, words))
     if options["headings"]:
         raise ExactDiceError('"headings" go with rows that have "queries".')
+    if "merge" in options:
+        raise ExactDiceError('"merge" goes with [[card.grid.row]].')
     ways = _ways(options["query"], options, words)
     minus = ranged(options["minus"], words) if "minus" in options else None
     if minus:
@@ -90,11 +89,11 @@ def _ways(query: str, grid: Mapping[str, Any], words: Vocabulary) -> Ways:
     return ways
 
 
-def _rows(grid: Mapping[str, Any], words: Vocabulary, in_row: InRow) -> list[RowPlan]:
+def _rows(grid: Mapping[str, Any], words: Vocabulary) -> list[RowPlan]:
     limits.at_most(len(grid["row"]), limits.GRID_SIDE, "The number of rows")
     rows = []
     for number, row in enumerate(grid["row"], 1):
-        with in_row(f"row {number}"):
+        with prefixed(f"row {number}"):
             rows.append(_row(row, grid, words))
     asked = [one for row in rows for one in row.asked()]
     if len({len(one.axes) for one in asked}) > 1:

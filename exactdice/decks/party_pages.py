@@ -7,15 +7,14 @@ from types import ModuleType
 from exactdice.errors import prefixed
 from exactdice.figures import printable, quoted
 from exactdice.query.characters import Character, key
-from exactdice.query.party_cards import Keys
+from exactdice.query.party_cards import Card, Keys
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report.pagination import even_slices
 
 _SIDE_BY_SIDE = 8
 
 
-def cards(names: Iterable[str], words: Vocabulary) -> Iterator[Keys]:
-    """Each as the keys of a [[card]]."""
+def cards(names: Iterable[str], words: Vocabulary) -> Iterator[Card]:
     known = {key(character.name): character for character in words.party.values()}
     party = [known[key(printable(name))] for name in names]
     games = {game.name: import_module(game.cards) for game in words.games() if game.cards}
@@ -23,15 +22,19 @@ def cards(names: Iterable[str], words: Vocabulary) -> Iterator[Keys]:
     for character in party:
         with prefixed(f"character {quoted(character.name)}"):
             card = games[character.game].card(character, words)
-        own.append({**card, "title": character.name, "page": character.game})
+        own.append(
+            card._replace(keys={**card.keys, "title": character.name, "page": character.game})
+        )
     if len(party) > 1:
-        first, *others = _side_by_side(party, games)
-        yield from ({**first, "page": "The party"}, *others)
+        first, *others = _side_by_side(party, games, words)
+        yield from map(Card, ({**first, "page": "The party"}, *others))
     yield from own
 
 
-def _side_by_side(party: list[Character], games: Mapping[str, ModuleType]) -> Iterator[Keys]:
+def _side_by_side(
+    party: list[Character], games: Mapping[str, ModuleType], words: Vocabulary
+) -> Iterator[Keys]:
     for game in dict.fromkeys(character.game for character in party):
         same = [character for character in party if character.game == game]
         for some in even_slices(len(same), _SIDE_BY_SIDE):
-            yield {**games[game].side_by_side(same[some]), "title": f"{game}, side by side"}
+            yield {**games[game].side_by_side(same[some], words), "title": f"{game}, side by side"}

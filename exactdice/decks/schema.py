@@ -38,7 +38,7 @@ class DeckPlan(NamedTuple):
     title: str
     cards: Sequence[CardPlan]
     left_out: Sequence[str] = ()
-    """The refusal of each part that has two readings. The rest of the deck is still made."""
+    """The refusal of each part that has two readings, or is a bad roll. The rest is still made."""
 
     def cells(self) -> int:
         return sum(grid.cells() for card in self.cards for grid in card.grids)
@@ -58,8 +58,11 @@ class _Spot(NamedTuple):
             with prefixed(part):
                 yield
         except AmbiguousError as doubt:
-            line = self.lines.place(*self.path, *(path if self.path[0] == "card" else ()))
-            self.left_out.append(f"Left out {', '.join(filter(None, [line, self.place]))}, {doubt}")
+            self.leave_out(str(doubt), *path)
+
+    def leave_out(self, why: str, *path: str | int) -> None:
+        line = self.lines.place(*self.path, *(path if self.path[0] == "card" else ()))
+        self.left_out.append(f"Left out {', '.join(filter(None, [line, self.place]))}, {why}")
 
 
 def deck_plan(text: str, known: Vocabulary) -> DeckPlan:
@@ -69,9 +72,11 @@ def deck_plan(text: str, known: Vocabulary) -> DeckPlan:
     with_files.learn(words, data, lines)
     options = checked(data, _DECK, "a deck")
     cards, left_out = list[CardPlan](), list[str]()
-    for place, path, keys in _places(options, words):
+    for place, path, keys, faults in _places(options, words):
         with prefixed(place):
             spot = _Spot(place, path, lines, left_out)
+            for fault in faults:
+                spot.leave_out(fault)
             card = _card(spot, keys, DeckPlan("", cards).cells(), words)
         cards += [card] if card.grids or card.lists or card.options["text"] else []
     if not cards and left_out:
@@ -83,15 +88,15 @@ def deck_plan(text: str, known: Vocabulary) -> DeckPlan:
 
 def _places(
     options: Mapping[str, Any], words: Vocabulary
-) -> Iterator[tuple[str, tuple[str | int, ...], object]]:
-    """Each card's keys, after its name in an error and its path in the file."""
+) -> Iterator[tuple[str, tuple[str | int, ...], object, Sequence[str]]]:
+    """Each card's name in an error, its path in the file, its keys, and what it had to omit."""
     for index, card in enumerate(options.get("card", [])):
         title = card.get("title") if isinstance(card, dict) else None
         titled = f" ({quoted(title)})" if isinstance(title, str) else ""
-        yield f"card {index + 1}{titled}", ("card", index), card
-    for card in party_pages.cards(options.get("character", {}), words):
+        yield f"card {index + 1}{titled}", ("card", index), card, ()
+    for card, faults in party_pages.cards(options.get("character", {}), words):
         name = str(card["title"])
-        yield f"the card of {quoted(name)}", ("character", name), card
+        yield f"the card of {quoted(name)}", ("character", name), card, faults
 
 
 def _card(spot: _Spot, data: object, cells: int, words: Vocabulary) -> CardPlan:
@@ -110,9 +115,7 @@ def _card(spot: _Spot, data: object, cells: int, words: Vocabulary) -> CardPlan:
             lists.append(listing(keys, words))
     for number, keys in enumerate(options.get("grid", []), 1):
         with spot.unless_doubtful(f"grid {number}", "grid", number - 1):
-            # One doubtful roll leaves a character's others on the card.
-            in_row = prefixed if spot.path[0] == "card" else spot.unless_doubtful
-            grids.append(grid_plan(f"grid {number}", keys, words, in_row))
+            grids.append(grid_plan(f"grid {number}", keys, words))
             cells += grids[-1].cells()
         limits.at_most(cells, limits.DECK_CELLS, "The number of cells in the deck so far")
     questions = []

@@ -87,8 +87,8 @@ class Game(NamedTuple):
     """The module for what a deck file cannot say by itself. It has:
 
     - `LISTS`: by name, each `Listing` that is made from a rule;
-    - with `characters`, `card(character, words)` and `side_by_side(characters)`, which give the
-      keys of a [[card]]. Beside it lies `party.toml`, with characters to start from.
+    - with `characters`, `card(character, words)` and `side_by_side(characters, words)`, which give
+      the keys of a [[card]]. Beside it lies `party.toml`, with characters to start from.
     """
     kept: str | None = None
     """The module whose `with_rules(game, rules)` gives the game that knows a file's rules too."""

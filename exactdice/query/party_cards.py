@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from textwrap import wrap
+from typing import NamedTuple
 
 from exactdice import limits
-from exactdice.figures import capitalized
+from exactdice.errors import ExactDiceError
+from exactdice.figures import capitalized, quoted
 from exactdice.query.characters import Character, is_wound_key, key, name_of
-from exactdice.query.spelling import VERSUS
+from exactdice.query.game import SUCCESS
+from exactdice.query.grid import grid
+from exactdice.query.ranges import ranged
+from exactdice.query.vocabulary import Vocabulary
 
 Keys = dict[str, object]
 Title = Callable[[str], str]
@@ -36,15 +41,54 @@ def paired(
     return {" + ".join(map(title, pair)): pair for pair in pairs}
 
 
-def own_rolls(character: Character) -> dict[str, str]:
-    """By label, the query for each of her `rolls`. These take the place of the usual pairs."""
-    return {_titled(roll): f"{character.name} {roll}" for roll in character.rolls if roll}
+class Card(NamedTuple):
+    keys: Keys
+    left_out: Sequence[str] = ()
+    """What is wrong with each of her `rolls` that it does not show."""
 
 
-def has_target(character: Character, query: str) -> bool:
-    """Whether one of her rolls says what it is rolled against."""
-    said = name_of(query)[len(name_of(character.name)) * query.startswith(f"{character.name} ") :]
-    return not {*VERSUS, "against"}.isdisjoint(said)
+class Rolls(NamedTuple):
+    """What a character's card shows, each by its label."""
+
+    queries: dict[str, str]
+    ranged: dict[str, str]
+    """Those with a range, which are grids of their own."""
+    left_out: list[str]
+
+    def card(self, text: Sequence[str], lists: Sequence[Keys], *wanted: Keys) -> Card:
+        own = [{"title": label, "query": query} for label, query in self.ranged.items()]
+        omitted = [
+            line for why in self.left_out for line in wrap(f"Left out {why}", limits.TEXT_LENGTH)
+        ]
+        keys: Keys = {"text": [*text, *omitted], "list": lists, "grid": [*grids(*wanted), *own]}
+        return Card(keys, self.left_out)
+
+
+def own_rolls(character: Character, words: Vocabulary, targets: str) -> Rolls:
+    """Her `rolls`, which take the place of the usual pairs. A bad one spoils only itself."""
+    rolls = Rolls({}, {}, [])
+    for roll in filter(None, character.rolls):
+        query = f"{character.name} {roll}"
+        try:
+            is_open = takes_targets(query, targets, words)
+            asked = ranged(f"{query} vs {targets}" if is_open else query, words)
+            grid(asked, SUCCESS)
+        except ExactDiceError as error:
+            rolls.left_out.append(f"{quoted(roll)}: {error}")
+        else:
+            if len(asked.axes) > is_open:
+                rolls.ranged[_titled(roll)] = f"{query} vs {targets}" if is_open else query
+            else:
+                rolls.queries[_titled(roll)] = query
+    return rolls
+
+
+def takes_targets(query: str, targets: str, words: Vocabulary) -> bool:
+    """It does unless it says what it is rolled against."""
+    try:
+        return bool(ranged(f"{query} vs {targets}", words))
+    except ExactDiceError:
+        return False
 
 
 def _titled(roll: str) -> str:
@@ -60,23 +104,37 @@ def facts(characters: Sequence[Character], rows: Mapping[str, Sequence[object]])
 
 def grids(*wanted: Keys) -> list[Keys]:
     """Those that have any rows."""
-    return [grid for grid in wanted if grid["row"]]
+    return [keys for keys in wanted if keys["row"]]
 
 
-def together(characters: Sequence[Character], rolls: Sequence[Mapping[str, str]]) -> Keys:
-    """A grid with a column for each character, and a row for any roll that one of them has."""
-    keyed = [
-        {_meaning(character, name): (name, query) for name, query in own.items()}
-        for character, own in zip(characters, rolls, strict=True)
-    ]
-    labels = {meaning: name for own in reversed(keyed) for meaning, (name, _) in own.items()}
-    queries = [{meaning: query for meaning, (_, query) in own.items()} for own in keyed]
-    order = dict.fromkeys(name for own in queries for name in own)
+def together(
+    characters: Sequence[Character],
+    rolls: Sequence[Mapping[str, str]],
+    by_traits: Callable[[Character, Sequence[str]], str],
+) -> Keys:
+    """A grid with a column for each character, and a row for any roll that one of them has.
+
+    `by_traits` gives another's query for a row that adds up traits, or nothing.
+    """
+    labels: dict[tuple[str, ...], str] = {}
+    queries: list[dict[tuple[str, ...], str]] = []
+    of_traits = set()
+    for character, own in zip(characters, rolls, strict=True):
+        queries.append({})
+        for label, query in own.items():
+            meaning = _meaning(character, label)
+            labels.setdefault(meaning, label)
+            queries[-1][meaning] = query
+            if character.traits.keys() >= set(meaning):
+                of_traits.add(meaning)
+    for character, found in zip(characters, queries, strict=True):
+        for meaning in of_traits - found.keys() if found else ():
+            found[meaning] = by_traits(character, meaning)
     return {
         "headings": [character.name for character in characters],
         "row": [
-            {"label": labels[name], "queries": [own.get(name, "") for own in queries]}
-            for name in order
+            {"label": label, "queries": [own.get(meaning, "") for own in queries]}
+            for meaning, label in labels.items()
         ],
     }
 

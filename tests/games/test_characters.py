@@ -311,7 +311,7 @@ def test_the_party_gets_a_page_and_each_character_their_own(ask):
     assert together["columns"] == ["Inès", "Old Søren"]
     assert together["cells"][together["rows"].index("Dexterity + Firearms")] == [
         str(odds("pool 7").outcomes["success"]),
-        None,
+        str(odds("Old Søren dex", with_="party.toml").outcomes["success"]),
     ]
     for name, row, query in [
         ("Inès", "Dexterity + Firearms", "pool 7 vs {}"),

@@ -126,3 +126,55 @@ def test_names_that_differ_only_in_how_a_number_is_written():
     party = DeckText("".join(sheet.format(*pair) for pair in names.items()))
     for name, dice in names.items():
         assert odds(f"{name} two weapons", with_=party).facts["dice"] == dice
+
+
+def together_in(made, game):
+    return rows_of(made[f"{game}, side by side"])
+
+
+def test_a_page_shows_wounds_soak_and_thresholds():
+    made = cards_of(f"{MAGE}levels = 3\n{FALLEN}armor = 5\nhea = 1")
+    assert "Injured: 1 die off" in str(made["Bo"]) and "Soak is 2 dice" in str(made["Bo"])
+    assert str(made["Bo"]["lists"]).count("[x]") == 3
+    assert "'18', '30', '55', '−6'" in str(made["Cy"]["lists"])
+
+
+def test_rows_with_the_same_figures_are_merged():
+    made = cards_of(f"{MAGE}brawl = 2\n{FALLEN}per = 1\nsneak = 2\nnotice = 1")
+    assert rows_of(made["Bo"])["Dex + Dodge, Dex + Brawl"][8] == success("pool 5 vs 8")
+    # A dodge wins its ties, so it is not like another skill of the same rating.
+    assert {"AGI + Melee, AGI + Sneak", "AGI + Dodge", "PER + Notice", "AGI, PER"} == set(
+        rows_of(made["Cy"])
+    )
+
+
+def test_the_party_s_page_gives_the_unskilled_chance():
+    mage = '[character.Al]\ngame = "mage"\ndex = 2\nlevels = 2\nwits = 2\nintuition = 1\n'
+    fallen = '[character.Di]\ngame = "tribe8"\nagi = 2\npenalty = 1\nsynthesis = 1\npsy = 1\n'
+    made = cards_of(MAGE + mage + FALLEN + fallen)
+    mages, others = together_in(made, "Mage"), together_in(made, "Tribe 8")
+    assert mages["Dex + Firearms"]["Al"] == success("pool 1")
+    assert others["AGI + Melee"]["Di"] == success("skill 0+2 mod -1 vs 4")
+    assert mages["Wits + Intuition"]["Bo"] is others["PSY"]["Cy"] is None
+    assert others["Synthesis"]["Cy"] is None
+
+
+@pytest.mark.parametrize("bad", ["dex + flying", "dex vs 12", "1d6 +", "vs", "dex need 1..9999"])
+def test_one_bad_roll_spoils_only_its_line(bad):
+    rolls = f'rolls = ["dex + dodge", "{bad}", "dex + firearms at 8", "dex vs 4..5"]\n'
+    text = FALLEN + MAGE.replace("Bo", "Al") + MAGE + rolls
+    made = cards_of(text)
+    assert rows_of(made["Bo"])["Dex + Dodge"][7] == success("pool 5 vs 7")
+    assert rows_of(made["Bo"])["Dex + Firearms at 8"] == {"success": success("pool 7 vs 8")}
+    assert rows_of(made["Bo"])[5] == {"success": success("pool 3 vs 5")}
+    assert f'Left out "{bad}"' in " ".join(made["Bo"]["text"])
+    assert together_in(made, "Mage")["Dex + Dodge"]["Bo"] == success("pool 5")
+    assert any(bad in note for note in cards(DeckText(text)).notes)
+
+
+def test_a_tribe_8_roll_may_name_its_foe():
+    card = cards_of(FALLEN + 'rolls = ["melee + agi against skill 2", "dodge + agi", "swim"]')["Cy"]
+    assert rows_of(card)["Melee + Agi against skill 2"] == {
+        "success": success("skill 2+1 against skill 2")
+    }
+    assert 'Left out "swim"' in " ".join(card["text"])

@@ -1,7 +1,6 @@
 """Mage's lists, each made from its rule, and the cards of its characters."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
@@ -16,11 +15,12 @@ from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.games.mage.rules.rolls import WOUNDS, Roll
 from exactdice.query import party_cards
 from exactdice.query.characters import Character
-from exactdice.query.party_cards import Keys
+from exactdice.query.party_cards import Card, Keys, Rolls
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report.deck import Listing
 
 _SUCCESSES = range(1, 7)
+_DIFFICULTIES = "3..10"
 
 
 def _levels(forces: bool) -> list[str]:
@@ -86,29 +86,35 @@ def _title(character: Character, trait: str) -> str:
     return capitalized(character.written[trait])
 
 
-def _rolls(character: Character) -> dict[str, str]:
-    wound = wound_of(character)
+def _rolls(character: Character, words: Vocabulary) -> Rolls:
     if character.rolls:
-        return party_cards.own_rolls(character)
-    rolls = {}
+        return party_cards.own_rolls(character, words, _DIFFICULTIES)
     pairs = party_cards.paired(character, partial(_title, character), _USUAL, _NO_POOL)
-    for label, traits in pairs.items():
-        kind = traits[-1] if traits[-1] in ("dodge", "willpower") else "pool"
-        rolls[label] = f"{kind} {sum(character.traits[t] for t in traits)} {wound}".strip()
-    return rolls
+    return Rolls({label: _pool(character, traits) for label, traits in pairs.items()}, {}, [])
 
 
-def _open_pool(character: Character, query: str, words: Vocabulary) -> Roll | None:
-    """The roll of a query that is a pool at any difficulty. A fault in it is told by its row."""
-    with suppress(ExactDiceError):
-        question = words.parse(query)
-        if isinstance(question, RollQuestion) and not party_cards.has_target(character, query):
-            roll, *others = question.rolls()
-            return roll if roll.kind in ("pool", "dodge", "willpower") and not others else None
+def _pool(character: Character, traits: Sequence[str]) -> str:
+    """An ability that she lacks adds no dice. With any other trait missing, the pool is unknown."""
+    missing = set(traits) - character.traits.keys()
+    dice = sum(character.traits.get(trait, 0) for trait in traits)
+    if missing & {*_NO_POOL, "willpower"} or missing == set(traits) or "arete" in traits:
+        return ""
+    kind = traits[-1] if traits[-1] in ("dodge", "willpower") else "pool"
+    return f"{kind} {dice} {wound_of(character)}".strip()
+
+
+def _open_pool(query: str, words: Vocabulary) -> Roll | None:
+    """The roll of a query that is a pool at any difficulty."""
+    question = words.parse(query)
+    if isinstance(question, RollQuestion) and party_cards.takes_targets(
+        query, _DIFFICULTIES, words
+    ):
+        roll, *others = question.rolls()
+        return roll if roll.kind in ("pool", "dodge", "willpower") and not others else None
     return None
 
 
-def card(character: Character, words: Vocabulary) -> Keys:
+def card(character: Character, words: Vocabulary) -> Card:
     text = party_cards.sheet(character, partial(_title, character), lambda _, value: str(value))
     text += party_cards.lines(
         *(f"{k.capitalize()} is {t}" for k, t in character.texts.items() if k in TEXTS)
@@ -116,37 +122,57 @@ def card(character: Character, words: Vocabulary) -> Keys:
     try:
         wound = wound_of(character)
     except ExactDiceError as stopped:
-        return {"text": [*text, str(stopped)]}
-    if wound:
-        lost = counted(WOUNDS[wound], "die", "dice")
-        text += [f"{wound.capitalize()}: {lost} off every pool but Arete, counted below."]
-    traits, rolls = character.traits, _rolls(character)
+        return Card({"text": [*text, str(stopped)]})
+    lost = counted(WOUNDS.get(wound, 0), "die", "dice")
+    health = (
+        f"{wound.capitalize()}: {lost} off every pool but Arete, damage and soak, counted below."
+    )
+    soak = f" Soak is {counted(_soak(character), 'die', 'dice')}." if _soak(character) else ""
+    text += [(health if wound else "Unhurt.") + soak]
+    traits, rolls = character.traits, _rolls(character, words)
     arete = traits.get("arete", 0)
     magick = [
         {
             "label": counted(need, "success", "successes"),
-            "query": f"arete {arete} vs 3..10 need {need}",
+            "query": f"arete {arete} vs {_DIFFICULTIES} need {need} reroll best",
         }
         for need in (1, 2, 3)
         if arete
     ]
     effects = [_effect(character, name) for name in SPHERES if arete and traits.get(name)]
     pools, others = [], []
-    for label, query in rolls.items():
-        if roll := _open_pool(character, query, words):
+    for label, query in rolls.queries.items():
+        if roll := _open_pool(query, words):
             dice = counted(roll.pool().dice, "die", "dice")
-            pools.append({"label": label, "note": dice, "query": f"{query} vs 3..10"})
+            pools.append({"label": label, "note": dice, "query": f"{query} vs {_DIFFICULTIES}"})
         else:
             others.append({"label": label, "query": query})
     kinds = [kind.capitalize() for kind in VULGARITY]
+    return rolls.card(
+        text,
+        [_health_track(wound)],
+        {"title": f"Arete {arete}, rerolling tens while short", "also": "botch", "row": magick},
+        {"title": "Effects at full rating", "also": "botch", "headings": kinds, "row": effects},
+        {"title": "Pools", "also": "botch", "merge": True, "row": pools},
+        {"title": "Other rolls", "show": "success", "row": others},
+    )
+
+
+def _soak(character: Character) -> int:
+    return character.traits.get("soak", character.traits.get("stamina", 0))
+
+
+def _health_track(wound: str) -> Keys:
+    """With a box for each level, crossed as far as she is hurt."""
+    levels = [*WOUNDS, "incapacitated"]
+    lost = levels.index(wound) + 1 if wound else 0
+    boxes = ["[x]" if place < lost else "[ ]" for place in range(len(levels))]
+    penalties = [f"−{dice}" if dice else "" for dice in (*WOUNDS.values(), 0)]
     return {
-        "text": text,
-        "grid": party_cards.grids(
-            {"title": f"Arete {arete}, tens rerolled", "also": "botch", "row": magick},
-            {"title": "Effects at full rating", "also": "botch", "headings": kinds, "row": effects},
-            {"title": "Pools", "also": "botch", "row": pools},
-            {"title": "Other rolls", "show": "success", "row": others},
-        ),
+        "headings": ["", *(level.capitalize() for level in WOUNDS), "Down"],
+        "items": [
+            ["Health", *(f"{box} {dice}" for box, dice in zip(boxes, penalties, strict=True))]
+        ],
     }
 
 
@@ -158,35 +184,39 @@ def _effect(character: Character, sphere: str) -> Keys:
     return {
         "label": f"{sphere.capitalize()} {level}",
         "note": f"difficulty {difficulty}; a botch costs {paradox} Paradox",
-        "queries": [f"arete {arete} {sphere} {level} {kind}" for kind in VULGARITY],
+        "queries": [f"arete {arete} {sphere} {level} {kind} reroll best" for kind in VULGARITY],
     }
 
 
-def side_by_side(characters: Sequence[Character]) -> Keys:
-    rolls, health = zip(*map(_column, characters), strict=True)
+def side_by_side(characters: Sequence[Character], words: Vocabulary) -> Keys:
+    rolls, health = zip(*(_column(one, words) for one in characters), strict=True)
     facts: dict[str, Sequence[object]] = {
         **{
             name.capitalize(): [c.traits.get(name, "") for c in characters]
             for name in ("arete", "willpower")
         },
         "Initiative": [*map(_initiative, characters)],
+        "Soak": [_soak(character) or "" for character in characters],
         "Health": health,
     }
+    grid = party_cards.together(characters, rolls, _pool)
     return {
-        "text": "Each roll is at difficulty 6, unless it says otherwise.",
+        "text": "Each roll is at difficulty 6, unless it says otherwise. "
+        "Without the ability, the attribute is rolled alone.",
         "list": party_cards.facts(characters, facts),
-        "grid": party_cards.grids({"show": "success", **party_cards.together(characters, rolls)}),
+        "grid": party_cards.grids({"show": "success", **grid}),
     }
 
 
-def _column(character: Character) -> tuple[dict[str, str], str]:
+def _column(character: Character, words: Vocabulary) -> tuple[dict[str, str], str]:
     """Her rolls, and her level of health."""
     try:
         wound = wound_of(character)
     except ExactDiceError:
         return {}, "cannot roll"
     arete = character.traits.get("arete")
-    return ({"Arete": f"arete {arete}"} if arete else {}) | _rolls(character), wound.capitalize()
+    magick = {"Arete": f"arete {arete} reroll best"} if arete else {}
+    return magick | _rolls(character, words).queries, wound.capitalize()
 
 
 def _initiative(character: Character) -> str:

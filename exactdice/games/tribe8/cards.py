@@ -1,11 +1,11 @@
 """Tribe 8's lists, each made from its rule, and the cards of its characters."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from exactdice.errors import ExactDiceError
 from exactdice.figures import capitalized
+from exactdice.games.tribe8.arms import Figures
 from exactdice.games.tribe8.characters import figures, require_clear_wounds, title
 from exactdice.games.tribe8.question import TestQuestion
 from exactdice.games.tribe8.ratings import KINDS
@@ -15,7 +15,7 @@ from exactdice.games.tribe8.traits import ATTRIBUTES, NOT_ROLLED, USUAL
 from exactdice.games.tribe8.wording import canonical
 from exactdice.query import party_cards
 from exactdice.query.characters import Character
-from exactdice.query.party_cards import Keys
+from exactdice.query.party_cards import Card, Keys, Rolls
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report.deck import Listing
 
@@ -73,20 +73,31 @@ def _title(character: Character, trait: str) -> str:
     return title(trait, character.written[trait])
 
 
-def _rolls(character: Character) -> dict[str, str]:
-    own, traits, label = figures(character), character.traits, partial(_title, character)
+def _rolls(character: Character, words: Vocabulary) -> Rolls:
     if character.rolls:
-        return party_cards.own_rolls(character)
-    rolls = {}
+        return party_cards.own_rolls(character, words, _THRESHOLDS)
+    label = partial(_title, character)
     pairs = party_cards.paired(character, label, _PAIRS, {*ATTRIBUTES, *NOT_ROLLED})
-    for name, (*attribute, skill) in pairs.items():
-        bonus, is_synthesis = sum(map(traits.__getitem__, attribute)), skill == "synthesis"
-        roll = Roll(KINDS.get(skill, "skill"), traits[skill], bonus, synthesis=is_synthesis)
-        rolls[name] = own.rolls.get(skill, roll)
-    for name in traits:
-        if name in ATTRIBUTES and name != "hea":
-            rolls[label(name)] = Roll("attribute", attribute=traits[name])
-    return {name: canonical(wounds.hurt(roll, own.penalty)) for name, roll in rolls.items()}
+    pairs |= {label(t): [t] for t in character.traits if t in ATTRIBUTES and t != "hea"}
+    return Rolls({name: _test(character, traits) for name, traits in pairs.items()}, {}, [])
+
+
+def _test(character: Character, names: Sequence[str]) -> str:
+    """She is unskilled in a skill that she lacks. An attribute that she lacks cannot be tested."""
+    own, traits = figures(character), character.traits
+    skills = [name for name in names if name not in ATTRIBUTES]
+    bonus = sum(traits.get(name, 0) for name in names if name in ATTRIBUTES)
+    match skills:
+        case [] if traits.keys() >= set(names):
+            roll = Roll("attribute", attribute=bonus)
+        case [skill] if skill in own.rolls:
+            roll = own.rolls[skill]
+        case [skill] if skill in traits or skill != "synthesis":
+            kind, level = KINDS.get(skill, "skill"), traits.get(skill, 0)
+            roll = Roll(kind, level, bonus, synthesis=skill == "synthesis")
+        case _:
+            return ""
+    return canonical(wounds.hurt(roll, own.penalty))
 
 
 def _stopped(character: Character) -> str:
@@ -101,24 +112,24 @@ def _stopped(character: Character) -> str:
 def _fight(character: Character) -> dict[str, str]:
     """Each figure that she fights with, as a card prints it."""
     own = figures(character)
-    numbers = {**own.numbers, "wounds": "/".join(map(str, own.wounds or ()))}
-    arms = {word: str(numbers.get(word, "")) for word in _ARMS}
+    arms = {word: str(own.numbers.get(word, "")) for word in _ARMS}
+    arms["wounds"] = "/".join(map(str, own.thresholds or ()))
     arms["penalty"] = f"−{own.penalty}" if own.penalty else ""
     return {kind: _dice(own.rolls[kind]) if kind in own.rolls else "" for kind in _FOES} | arms
 
 
-def card(character: Character, words: Vocabulary) -> Keys:
+def card(character: Character, words: Vocabulary) -> Card:
     text = party_cards.sheet(
         character,
         partial(_title, character),
         lambda trait, n: f"{n:+}" if n and trait in ATTRIBUTES else str(n),
     )
     if stopped := _stopped(character):
-        return {"text": [*text, stopped]}
-    own, fight = figures(character), _fight(character)
+        return Card({"text": [*text, stopped]})
+    own, fight, rolls = figures(character), _fight(character), _rolls(character, words)
     tests, others = [], []
-    for label, query in _rolls(character).items():
-        if party_cards.has_target(character, query):
+    for label, query in rolls.queries.items():
+        if not party_cards.takes_targets(query, _THRESHOLDS, words):
             others.append({"label": label, "query": query})
         else:
             note = _note(f"{query} vs {_USUAL_THRESHOLD}", words)
@@ -133,20 +144,29 @@ def card(character: Character, words: Vocabulary) -> Keys:
         for kind, foe in _FOES.items()
         if kind in own.rolls
     ]
-    shown = (*_FOES, "penalty", *character.traits)
+    shown = (*_FOES, "penalty", "wounds", *character.traits)
     if arms := [f"{_name(word)} {n}" for word, n in fight.items() if n and word not in shown]:
         text += [f"In a fight: {', '.join(arms)}."]
     if own.penalty:
         text += [f"Wounded: a penalty of {fight['penalty']} on every total, counted below."]
     foe = {"columns": "the foe's skill, with attribute 0", "caption": "chance of winning"}
-    return {
-        "text": text,
-        "grid": party_cards.grids(
-            {"title": "Tests", "also": "draw", "row": tests},
-            {"title": "Fighting", **foe, "row": fights},
-            {"title": "Other rolls", "row": others},
-        ),
-    }
+    return rolls.card(
+        text,
+        _wound_lines(own),
+        {"title": "Tests", "also": "draw", "merge": True, "row": tests},
+        {"title": "Fighting", **foe, "row": fights},
+        {"title": "Other rolls", "row": others},
+    )
+
+
+def _wound_lines(own: Figures) -> list[Keys]:
+    """The least damage for each wound, and the penalty that puts her down."""
+    if not own.thresholds:
+        return []
+    armor, health = own.numbers.get("armor", 0), own.numbers.get("hea", 0)
+    least = [str(threshold + armor) for threshold in own.thresholds]
+    row = ["Damage, with armor" if armor else "Damage", *least, f"−{wounds.down_at(health)}"]
+    return [{"headings": ["wounds", *_WOUNDS, "Down at"], "items": [row]}]
 
 
 def _name(word: str) -> str:
@@ -160,29 +180,33 @@ def _dice(roll: Roll) -> str:
 
 
 def _note(query: str, words: Vocabulary) -> str:
-    """A fault in the query is told by its row."""
-    with suppress(ExactDiceError):
-        if isinstance(question := words.parse(query), TestQuestion):
-            return _dice(question.test.actor)
-    return ""
+    question = words.parse(query)
+    return _dice(question.test.actor) if isinstance(question, TestQuestion) else ""
 
 
-def side_by_side(characters: Sequence[Character]) -> Keys:
-    rolls, fights = zip(*map(_column, characters), strict=True)
+def side_by_side(characters: Sequence[Character], words: Vocabulary) -> Keys:
+    rolls, fights = zip(*(_column(one, words) for one in characters), strict=True)
     facts = {_name(word): [fight.get(word, "") for fight in fights] for word in (*_FOES, *_ARMS)}
     return {
-        "text": f"Each test is against Threshold {_USUAL_THRESHOLD}, unless it says otherwise.",
+        "text": f"Each test is against Threshold {_USUAL_THRESHOLD}, unless it says otherwise. "
+        "A missing skill is rolled unskilled, with any attribute that is given.",
         "list": party_cards.facts(characters, facts),
-        "grid": party_cards.grids(party_cards.together(characters, rolls)),
+        "grid": party_cards.grids(party_cards.together(characters, rolls, _usual_test)),
     }
 
 
-def _column(character: Character) -> tuple[dict[str, str], dict[str, str]]:
+def _usual_test(character: Character, names: Sequence[str]) -> str:
+    query = _test(character, names)
+    return query and f"{query} vs {_USUAL_THRESHOLD}"
+
+
+def _column(character: Character, words: Vocabulary) -> tuple[dict[str, str], dict[str, str]]:
     """Her tests, and what she fights with."""
     if _stopped(character):
         return {}, {"penalty": "cannot roll"}
     tests = {
-        label: query + f" vs {_USUAL_THRESHOLD}" * (not party_cards.has_target(character, query))
-        for label, query in _rolls(character).items()
+        label: query
+        + f" vs {_USUAL_THRESHOLD}" * party_cards.takes_targets(query, _THRESHOLDS, words)
+        for label, query in _rolls(character, words).queries.items()
     }
     return tests, _fight(character)

@@ -28,6 +28,11 @@ def from_stamina(stamina: int) -> Thresholds:
     return Thresholds((stamina + 1) // 2, stamina, 2 * stamina)
 
 
+def down_at(health: int) -> int:
+    """The penalty that leaves no chance of standing."""
+    return max(_SHOCK + health, 1)
+
+
 class Damage(NamedTuple):
     """One weapon against one body."""
 
@@ -66,8 +71,7 @@ class Fighter:
 
     @property
     def down_at(self) -> int:
-        """The penalty that leaves no chance of standing."""
-        return max(_SHOCK + self.health, 1)
+        return down_at(self.health)
 
     def stays_conscious(self, penalty: int) -> Fraction:
         """The chance of passing one HEA test."""
