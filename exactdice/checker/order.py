@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 from exactdice.checker import significance
 from exactdice.checker.cells import LEAST_EXPECTED
+from exactdice.checker.expectation import Result
 from exactdice.checker.kinds import Kind
 from exactdice.checker.ranks import Span, spans
+from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Rolled
 
 _MOST_BINS = 20
+_ONE_WAY = 0.6
 
 Step = tuple[int, Span]
 """A kind of roll, by its number, and where the result lies among that roll's."""
@@ -23,6 +26,22 @@ Pairs = Mapping[tuple[Step, Step], int]
 class Dependence(NamedTuple):
     p_value: float
     description: str
+
+
+def is_sorted(sequence: Sequence[Rolled]) -> bool:
+    """Whole or in blocks: equal results stand together, and the others mostly go one way."""
+    by_roll: defaultdict[Sample, list[Result]] = defaultdict(list)
+    for sample, result in sequence:
+        by_roll[sample].append(result)
+    pairs = [pair for results in by_roll.values() for pair in pairwise(results)]
+    rises = sum(a < b for a, b in pairs)  # type: ignore[operator]
+    changes = sum(a != b for a, b in pairs)
+    if changes < len(set(sequence)):
+        return True
+    # Pairs of equal results that would be neighbours by chance.
+    by_chance = sum(n * (n - 1) / len(by_roll[s]) for (s, _), n in Counter(sequence).items())
+    is_one_way = max(rises, changes - rises) >= _ONE_WAY * changes or len(set(sequence)) == 2
+    return is_one_way and len(pairs) - changes > by_chance
 
 
 def dependence(sequence: Sequence[Rolled], kinds: Sequence[Kind]) -> Dependence | None:

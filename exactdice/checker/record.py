@@ -24,6 +24,14 @@ class Record(NamedTuple):
     """None unless the shape of the log tells."""
     only_faces: bool = False
     """A game system made the total in its own way, so only the dice with `sides` are tested."""
+    text: str = ""
+    """The roll as it stands in free text, which may be cut short."""
+    is_doubtful: bool = False
+    """Something beside the formula may have changed the total, so a wrong one proves nothing."""
+
+    @property
+    def is_understood(self) -> bool:
+        return not self.text or self.total is not None or bool(self.dice)
 
     def plain_dice(self) -> str:
         """A formula for the dice that were thrown, whatever was made of them."""

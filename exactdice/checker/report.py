@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import islice
 
 from exactdice import limits
 from exactdice.checker import evidence, significance
@@ -21,6 +21,7 @@ _ROWS = 40
 _KINDS = 15
 _NAMED = 5
 _BAR_WIDTH = 14
+_ONE_SKIPPED_IN = 20
 _ASTONISHING = Fraction(1, 10**6)
 
 
@@ -52,7 +53,6 @@ class Check(Report):
     def data(self) -> dict[str, object]:
         findings = self.findings
         fit = self._totals.fit if self._totals and self._totals.fit else Fit({}, [], 1.0)
-        skipped = findings.tally.skipped.values()
         return {
             "query": str(self._only.question) if self._only else None,
             "verdict": self.verdict,
@@ -70,7 +70,7 @@ class Check(Report):
                 | ({"group": found.roll} if found.roll else {})
                 for found in self.diagnosis.explanations
             ],
-            "skipped": sum(reason.records for reason in skipped if reason.is_a_roll),
+            "skipped": findings.skipped,
             "groups": [
                 {"query": str(kind.question), "rolls": kind.rolls, "verdict": verdict}
                 for kind, verdict in findings.groups()
@@ -86,6 +86,13 @@ class Check(Report):
         elif self.rolls:
             rolls += f" of {counted(len(findings.kinds), 'kind')}"
         p_value = f"{_p(findings.p_value)}, alpha {findings.alpha:g}"
+        if _ONE_SKIPPED_IN * findings.skipped > (every := self.rolls + findings.skipped):
+            share = 100 * findings.skipped // every
+            rolls += f", with {findings.skipped:,} more ({share}% of all) skipped"
+        if self.verdict == "inconclusive" and findings.is_much_unread:
+            return f"too much of the log could not be read, which leaves {rolls}."
+        if self.verdict == "inconclusive" and self.rolls >= ENOUGH_ROLLS:
+            return f"the order is plainly not random in {rolls}."
         if self.verdict == "inconclusive":
             return f"a verdict needs {ENOUGH_ROLLS} rolls, and the log has {rolls}."
         if self.verdict == "consistent":
@@ -175,8 +182,6 @@ class Check(Report):
             records, place = counted(skipped.records, "record"), skipped.first_place
             first = "at" if skipped.records == 1 else "from"
             notes.append(f"{verb} {records}, {first} {place[0].lower()}{place[1:]}: {reason}")
-        samples = (kind.samples[0] for kind in findings.at_fault())
-        notes += islice(chain.from_iterable(map(tally.roster.other_readings, samples)), _NAMED)
         if bare := sum(sample.without_total for sample in findings.samples):
             notes.append(
                 f"No total was found beside the dice of {counted(bare, 'roll')}, so a wrong sum "
@@ -198,10 +203,11 @@ class Check(Report):
         findings, order = self.findings, self.findings.order
         counts = any(test.family == evidence.ORDER for test in findings.tests)
         # Loaded dice seem to follow each other too, so a failed log gets no such note.
-        if order and order.p_value < findings.alpha and not counts and self.verdict == "consistent":
+        if order and order.p_value < findings.alpha and not counts and self.verdict != "mismatch":
+            harmless = "That is harmless if the log was sorted. If it was not, "
             yield (
                 f"Neighbouring rolls depend on each other: {order.description} "
-                f"({_p(order.p_value)}). That is harmless if the log was sorted. If it was not, "
+                f"({_p(order.p_value)}). {'' if findings.is_patterned else harmless}"
                 "--order counts it as a fault."
             )
         if counts and findings.rolls > limits.ORDERED_ROLLS:

@@ -10,7 +10,7 @@ from exactdice.checker.expectation import as_reported, chances_of, likely, names
 from exactdice.checker.record import OURS, NoRollError, NotTestableError, Record
 from exactdice.checker.sample import Roller, Sample
 from exactdice.distribution.odds import Odds
-from exactdice.errors import ExactDiceError
+from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import counted, listed_up_to, quoted
 from exactdice.games import DIALECTS
 from exactdice.query.game import SUCCESS
@@ -19,7 +19,6 @@ from exactdice.query.vocabulary import Vocabulary
 
 COLUMN = re.compile(r"@(?:\{([^}]+)\}|(\w+))")
 
-_WORD_AND_NUMBER = re.compile(r" (?<=[A-Za-z]{3} )[-+]?[0-9]")
 _ANY_NUMBER = range(-1000, 1001)
 _COMPARED = 60
 _NAMED = 5
@@ -32,6 +31,8 @@ class Roster:
     likely = _ANY_NUMBER
     """With `names`, what results look like, for telling a table's columns apart."""
     asked: Sample | None = None
+    left_out = 0
+    """How many rolls were read, but are not the query's. It is known after `tested`."""
 
     def __init__(self, words: Vocabulary, floor: int | None) -> None:
         self.words, self._floor = words, floor
@@ -42,33 +43,20 @@ class Roster:
         self.is_query = lru_cache(limits.DISTINCT_ROLLS)(self._parses)
 
     @cached_property
-    def _worded(self) -> re.Pattern[str]:
-        games = [game for game in self.words.games() if game.tables]
-        firsts = "|".join(re.escape(word) for game in games for word in game.first_words)
-        word = r"(?:,? \(?(?=diff|vs)|[ ]|(?=[-+]))(?!rolled\b)[-+]?\w+"
-        return re.compile(rf"\b(?:{firsts}) [-+]?[0-9]+\b(?:{word})*", re.IGNORECASE)
+    def _first_words(self) -> set[str]:
+        return {word for game in self.words.games() if game.tables for word in game.first_words}
 
-    def words_in(self, text: str) -> re.Match[str] | None:
-        """What may be a query in a game's own words. Most logs need no game loaded."""
-        return self._worded.search(text) if _WORD_AND_NUMBER.search(text) else None
+    def opens_query(self, word: str) -> bool:
+        return word.lower() in self._first_words
 
-    def query_in(self, text: str) -> tuple[str, str] | None:
-        """The first such query, and what follows it."""
-        if not (found := self.words_in(text)):
-            return None
-        query = re.sub("[,(]", "", found[0])
-        if self._is_a_label(query.lower()) or not self.is_query(query):
-            return None
-        return query, text[found.end() :]
-
-    def _is_a_label(self, query: str) -> bool:
+    def is_a_label(self, query: str) -> bool:
         """Beside a query of another kind, "dodge 3" or "Willpower 2" only says who did what."""
-        first, *rest = query.split()
+        first, *rest = query.lower().split()
         return bool(self.asked and not rest[1:] and not str(self.asked.question).startswith(first))
 
     def _parses(self, text: str) -> bool:
         with suppress(ExactDiceError):
-            return bool(self.words.for_logs(self.words.dialect).parse_strictly(text))
+            return bool(self._parsed(text, None))
         return False
 
     def entry_of(self, record: Record) -> tuple[Sample, Roller]:
@@ -98,9 +86,12 @@ class Roster:
             return self.words.for_logs(self.words.dialect).parse(formula)
         return self.words.for_logs(dialect or None).parse_strictly(formula)
 
+    def _require_room(self) -> None:
+        limits.at_most(len(self.samples) + 1, limits.DISTINCT_ROLLS, "The number of formulas")
+
     def _sample(self, question: Question) -> Sample:
         if (query := str(question)) not in self.samples:
-            limits.at_most(len(self.samples) + 1, limits.DISTINCT_ROLLS, "The number of formulas")
+            self._require_room()
             self.samples[query] = Sample(question, solved(question), self._floor)
         return self.samples[query]
 
@@ -110,6 +101,8 @@ class Roster:
         try:
             sample = self._sample(self._parsed(formula, dialect))
         except ExactDiceError as error:
+            if isinstance(error, LimitError):
+                self._require_room()
             raise NotTestableError(f"{quoted(formula)} cannot be worked out. {error}") from None
         roll = sample.odds.numbers
         if roll and not sample.odds.outcomes and roll.min_result == roll.max_result is not None:
@@ -119,17 +112,13 @@ class Roster:
             sample.formula = formula
         return sample, Roller(sample.question, is_its_own=True)
 
-    def other_readings(self, sample: Sample) -> Iterator[str]:
-        """For a mismatch: each dialect that has other odds for it, and allows every result."""
+    def other_readings(self, sample: Sample) -> Iterator[tuple[str, Question]]:
+        """What its formula means in each dialect, where nothing says whose notation it is."""
         for dialect in DIALECTS if sample.formula and not self.words.dialect else ():
             with suppress(ExactDiceError):
                 question = self.words.for_logs(dialect).parse_strictly(sample.formula)
-                if str(question) == str(sample.question):
-                    continue
-                roll = solved(question).distribution
-                allows = all(isinstance(n, int) and roll.exactly(n) for n in sample.counts)
-                if allows and roll != sample.odds.distribution:
-                    yield f"With --dialect {dialect}, {quoted(sample.formula)} means {question}."
+                if str(question) != str(sample.question) and solved(question).numbers:
+                    yield dialect, question
 
     def tested(self, notes: list[str]) -> list[Sample]:
         """Once the log is read: the samples to test, the largest first."""
@@ -161,7 +150,6 @@ class OneQuery(Roster):
     def __init__(self, question: Question, words: Vocabulary, floor: int | None) -> None:
         super().__init__(words, floor)
         self.asked = Sample(question, solved(question), floor)
-        self.asked.formula = str(question)
         self.names = names_of(self.asked.odds)
         self.likely = likely(as_reported(self.asked.odds, floor))
 
@@ -176,8 +164,8 @@ class OneQuery(Roster):
             formula = str(question)
         except ExactDiceError:
             pass
-        if len(self.samples) >= limits.DISTINCT_ROLLS:
-            formula = "others"
+        if formula not in self.samples:
+            self._require_room()
         other = Sample(query.question, self.asked.odds, self._floor, is_aside=True)
         return self.samples.setdefault(formula, other), query
 
@@ -197,7 +185,8 @@ class OneQuery(Roster):
         names = sorted(others, key=lambda name: -others[name].rolls)
         listing = listed_up_to([quoted(name, 30) for name in names], _NAMED) if names else ""
         if asked.rolls and others:
-            rolls = counted(sum(other.rolls for other in others.values()), "other roll")
+            self.left_out = sum(other.rolls for other in others.values())
+            rolls = counted(self.left_out, "other roll")
             notes.append(
                 f"Tested only the rolls of the query, and left out {rolls}: {listing}. "
                 "With no query, each is tested as what it is."

@@ -14,6 +14,7 @@ from exactdice.query.question import Question
 
 _PLACED = 200
 _EXAMPLES = 30
+_PERCENTILE = 100
 _ONE_ODD_PRINT_IN = 10
 _ROLLS_A_SQUARED_GAP = 10
 
@@ -74,7 +75,12 @@ class Sample:
             return _faces_of(record)
         result = None
         if record.total is not None:
-            result = required_result(record.total, self.odds, self.counts)
+            # Of a d100 and of a tens die, 00 is the highest face.
+            is_top = record.total.strip() == "00" and self.odds.numbers is not None
+            is_top = is_top and self.odds.distribution.max_result == _PERCENTILE
+            result = (
+                _PERCENTILE if is_top else required_result(record.total, self.odds, self.counts)
+            )
         working = roller.question.worked(record.dice) if record.dice else None
         if working and working.miscounted and not roller.is_its_own:
             working = None
@@ -83,7 +89,22 @@ class Sample:
         if result is None and not (self.is_aside or working):
             raise NotTestableError("it has no total, and none follows from its dice.")
         fault, has_total = self.fault_in(working, result), record.total is not None
+        if roller.is_its_own and isinstance(result, int) and (record.text or record.is_doubtful):
+            self._require_certain(record, result, working, fault)
         return Reading(result, record.dice, working, fault, not roller.is_its_own, has_total)
+
+    def _require_certain(
+        self, record: Record, total: int, working: Working | None, fault: str
+    ) -> None:
+        """A total that is wrong for some reason in the record is no fault of the roller's."""
+        low, high = self.odds.distribution.min_result, self.odds.distribution.max_result
+        is_low = low is not None and total < low
+        if record.is_doubtful and (fault or is_low or (high is not None and total > high)):
+            raise NotTestableError("something beside its formula may have changed its total.")
+        if total > 0 and record.text.endswith(f" {total}") and (fault or is_low):
+            right = working.totals if working else range(max(low or 0, 10 * total), 10 * total + 10)
+            if any(str(n).startswith(str(total)) and total < n <= (high or n) for n in right):
+                raise NotTestableError("its total seems to be cut short.")
 
     def _floored(self, working: Working) -> set[int]:
         return {total if self.floor is None else max(total, self.floor) for total in working.totals}

@@ -24,6 +24,7 @@ TOTALS = ("total", "totals", "sum", "grand total", "total result", "all")
 
 _REASONS = 8
 _FAULTS = 20
+_QUOTED = 60
 _AMBIGUOUS_COUNT = re.compile(r"[1-9][0-9]{0,2}\.000")
 
 Item = TypeVar("Item", bound=Hashable)
@@ -71,6 +72,11 @@ class Tally:
 
     def result(self, cell: str) -> Result | None:
         return result_in(cell, self.roster.names)
+
+    @property
+    def unread(self) -> int:
+        """How many records hold a roll that could not be read or tested."""
+        return sum(reason.records for reason in self.skipped.values() if reason.is_a_roll)
 
     def note(self, note: str) -> None:
         if note not in self.notes:
@@ -149,10 +155,14 @@ class Tally:
         if "." in record.formula:
             record = record.without_tiebreaker()
         try:
+            if not record.is_understood:
+                raise NotTestableError(f"{quoted(record.text, _QUOTED)} is not understood.")
             sample, roller = self.roster.entry_of(record)
             reading = sample.read(record, roller)
         except ExactDiceError as error:
-            self.unreadable(error, place, times)
+            # Anything may be said in a chat, so nothing there stops a check.
+            is_talk = record.text and not isinstance(error, LimitError | NotTestableError)
+            self.unreadable(NotTestableError(error) if is_talk else error, place, times)
             return None
         if times:
             sample.add(reading, times, place)

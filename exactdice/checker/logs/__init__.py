@@ -15,6 +15,7 @@ from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError
 
 _ZIP = b"PK\x03\x04"
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 # A bracket may also open a time stamp, a title or a list of dice, which no JSON value follows.
 _JSON_START = re.compile(
     r'\s*(\{\s*["}]|\[\s*([{\["\]]|([-0-9.eE+]+|null|NaN|-?Infinity|true|false)\s*[,\]]|$))'
@@ -33,7 +34,8 @@ def read_log(log: Source, tally: Tally) -> None:
 
             spreadsheet.read(stream, tally)
             return
-        with text_blocks(stream) as blocks:
+        with text_blocks(stream) as text:
+            blocks = (_FENCE.sub("", block) if "```" in block else block for block in text)
             _read_text(next(blocks, ""), blocks, tally, isinstance(log, io.BytesIO))
 
 

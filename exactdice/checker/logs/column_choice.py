@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from exactdice.checker.logs import shape
-from exactdice.checker.logs.column_sums import MODIFIER_NAMES, Sums
+from exactdice import limits
+from exactdice.checker.logs import column_sums, shape
+from exactdice.checker.logs.column_sums import MODIFIER_NAMES
 from exactdice.checker.logs.columns import (
     ADDED,
     COUNT_NAMES,
@@ -20,6 +21,7 @@ from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.roster import Template
 from exactdice.checker.tally import Tally
+from exactdice.distribution.distribution import Distribution
 from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, listed, listed_up_to, quoted
 
@@ -27,6 +29,10 @@ _MAYBE_COUNT_NAMES = r"n|times|observed|rolls|number"
 _TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
 _RESULT_NAMES = r"(.*[._])?(result|net|sum|value|successes|outcome)"
 _TARGET_NAMES = r"diff|difficulty|threshold|vs"
+_CHANGING_NAMES = {
+    "advantage": r"(.*[\W_])?(dis|(dis)?adv(antage)?)(\W.*)?",
+    "changes": r"(is.)?(crit\w*|halved|doubled|resist\w*|reroll\w*|explod\w*)\??",
+}
 _MOST_DICE = 100
 _LISTED = 30
 
@@ -36,11 +42,18 @@ def choose(
 ) -> Columns:
     """From a sample of the rows. Where two readings are possible, it asks and does not guess."""
     width = len(header) if header else max(map(len, rows))
+    limits.at_most(width, limits.COLUMNS, "The number of columns")
     everything = [_column(index, header, rows, tally) for index in range(width)]
     asked = None if wanted is None else _wanted(everything, wanted)
     roles = _what_was_rolled(everything, asked, tally)
     filled = len(roles["formulas"].cells) if "formulas" in roles else len(rows)
     roles |= _single_dice(everything, asked)
+    tens, units = ([c for c in everything if c.named(names)] for names in ("tens?", "units?|ones"))
+    if tens and units and not asked and tally.roster.asked and len(everything) - len(roles) >= 2:
+        if str(tally.roster.asked.question) == "1d100" and not any(
+            c.named(_TOTAL_NAMES) for c in everything
+        ):
+            asked, roles["units"] = tens[0], units[0]
     others = [c for c in everything if c not in roles.values()]
     free = [c for c in others if not ("formulas" in roles and c.named(MODIFIER_NAMES))]
     usable = [c for c in free if 2 * len(c.values) > filled or c.could_count(filled)]
@@ -56,11 +69,14 @@ def choose(
                 'Add a column headed "count".'
             )
         tally.note(f"Read column {asked.label}, one roll a row.")
-    spare = [c for c in others if c is not asked and c not in roles.values()]
+    roles = {"results": asked, **roles}
+    spare = [c for c in others if c not in roles.values()]
     if "counts" not in roles:
-        roles |= Sums(rows, roles.get("formulas"), asked, width).parts(spare, tally.roster.words)
+        padded = [[*row, *[""] * (width - len(row))] for row in rows]
+        roles |= column_sums.parts(padded, roles, spare, tally.roster)
+    roles |= _what_changes_the_roll(spare, roles, tally)
     for role, column in roles.items():
-        if (what := role.split()[0]) in ("formulas", MODIFIERS, ADDED, TAKEN, "targets", "dice"):
+        if (what := role.split()[0]) not in ("results", "counts", "die") and what[0] != "@":
             tally.note(f"Column {column.label} holds the {what}.")
     for column in (c for c in spare if c not in free and c not in roles.values() and any(c.values)):
         tally.note(
@@ -68,7 +84,44 @@ def choose(
             "should be, the roller drops it."
         )
     tally.heading = asked.name or ""
-    return Columns({"results": asked, **roles}, tally)
+    return Columns(roles, tally)
+
+
+def _what_changes_the_roll(
+    spare: Sequence[Column], roles: dict[str, Column], tally: Tally
+) -> dict[str, Column]:
+    """Such a column is used. Beside one query for every row it may not be, and is asked about."""
+    varying = [
+        c for c in spare if len(set(c.cells)) > 1 or len(c.cells) < len(roles["results"].cells)
+    ]
+    asked = None if "formulas" in roles else tally.roster.asked
+    found = {
+        role: column
+        for role, names in _CHANGING_NAMES.items()
+        for column in (varying if asked else spare)
+        if column.named(names)
+    }
+    if asked:
+        added = [
+            c for role, c in roles.items() if role.startswith((ADDED, TAKEN)) and any(c.values)
+        ]
+        added += [
+            c
+            for role, c in roles.items()
+            if role.startswith(MODIFIERS)
+            and any(c.values)
+            and not asked.question.without_modifier()[1]
+        ]
+        numbers = [c for c in varying if c.named(r"pool|sides|diff|difficulty") and c.values]
+        kept = [found["advantage"]] if "advantage" in found and "k" in str(asked.question) else []
+        for column in added + numbers + kept:
+            raise ExactDiceError(
+                f"Column {column.label} seems to change the roll from row to row. Put it in the "
+                'query, as in "1d20+@bonus" or "arete @pool vs 6", or add a column of formulas.'
+            )
+        for role in [role for role in roles if role.startswith((MODIFIERS, ADDED, TAKEN))]:
+            del roles[role]
+    return found
 
 
 def _column(
@@ -151,6 +204,8 @@ def _results(
             readable = [c for c in others if c in usable]
             numbers = [c for c in readable if all(isinstance(v, int) for v in c.values)]
             others = [c for c in numbers or readable if c.named(_TOTAL_NAMES)]
+    if others[1:] and (query := tally.roster.asked) and query.odds.numbers:
+        others = _possible_rolls(others, query.reported().distribution, tally.roster.likely)
     if len(others) != 1:
         raise ExactDiceError(
             f"It is unclear which column holds the results. The columns are {_labels(everything)}: "
@@ -158,6 +213,22 @@ def _results(
             "If every number is a result, put one on each line."
         )
     return others[0]
+
+
+def _possible_rolls(columns: Sequence[Column], roll: Distribution, likely: range) -> list[Column]:
+    """Those that spread as the roll does, or are headed as if a faulty roller had filled them."""
+    low, high = roll.quantile("1/4"), roll.quantile("3/4")
+
+    def is_possible(column: Column) -> bool:
+        numbers = [value for value in column.values if isinstance(value, int)]
+        if len(numbers) < LONG_RUN or column.named(f"{_TOTAL_NAMES}|rolls?|{COUNT_NAMES}"):
+            return True
+        is_inside = 10 * sum(number in likely for number in numbers) >= 9 * len(numbers)
+        return (
+            is_inside and min(numbers) <= low <= high <= max(numbers) and numbers != sorted(numbers)
+        )
+
+    return list(filter(is_possible, columns))
 
 
 def _is_index(column: Column, usable: Sequence[Column], likely: range, width: int) -> bool:

@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactdice.checker.expectation import Result
-from exactdice.checker.logs.notation import DICE, printed
-from exactdice.checker.logs.workings import without_modifier
+from exactdice.checker.logs.notation import DICE, modifier_of, printed, size_of
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned, count_of, whole_number
 from exactdice.checker.record import NoRollError, Record
@@ -16,13 +15,15 @@ from exactdice.checker.roster import Template
 from exactdice.checker.tally import PlaceOf, Tally
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
+from exactdice.query.printed import Printed
 
 COUNT_NAMES = r"counts?|freq|frequency|occurrences|tally|counta? (of|-) .*"
 INDEX_NAMES = r"#|i|id|idx|index|no\.?|row|line|trial|run"
-HAS_MODIFIER = re.compile(r"[-+] ?[0-9]+(?![0-9d])|^[0-9]+ ?\+", re.IGNORECASE)
+_HAS_MODIFIER = re.compile(r"[-+] ?[0-9]+(?![0-9d])|^[0-9]+ ?\+", re.IGNORECASE)
 MODIFIERS, ADDED, TAKEN = "modifiers", "bonuses", "penalties"
 """Modifiers are added only to a formula that has none of its own, and the others to any."""
 
+_NOTHING = ("", "-", "no", "n", "false", "0", "none", "normal", "straight", "flat")
 _TYPING = re.compile(r"^[/!]r\w* | *#.*|: .*")
 _WORDS_AFTER_DICE = re.compile(r"(?<=[0-9])( [a-z]{3,})+$", re.IGNORECASE)
 
@@ -75,6 +76,9 @@ class Columns:
         self.has_counts, self.has_formulas = "counts" in roles, "formulas" in roles
         kinds = ((role, role.split()[0]) for role in roles)
         self._added = [(role, how) for role, how in kinds if how in (MODIFIERS, ADDED, TAKEN)]
+        self._advantage_heading = (
+            cleaned(roles["advantage"].name or "") if "advantage" in roles else ""
+        )
         filled = len(roles["formulas"].cells) if self.has_formulas else 0
         self._names_every_roll = 10 * filled >= 9 * len(roles["results"].cells) and filled > 0
 
@@ -106,12 +110,30 @@ class Columns:
             formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        elif self._added:
+        if mode := _advantage(self._advantage_heading, cells.get("advantage", "")):
+            formula = formula or (str(roster.asked.question) if roster.asked else "")
+            formula += "" if re.search("[0-9]k|adv|dis", formula.lower()) else f" {mode}"
+        if self._added:
             formula += _added_to(formula, [(how, cells[role]) for role, how in self._added])
         single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
         groups = re.split(r"\]\W*\[", cells.get("dice", single))
         dice = tuple(map(printed, groups)) if all(map(shows_numbers, groups)) else ()
-        return [Record(cells["results"], formula, without_modifier(formula, dice))]
+        if len(dice) == 1 and len(dice[0].faces) - 1 == size_of(formula):
+            *faces, last = dice[0].faces  # In "3+5" for 1d20+5, the 5 is no die.
+            dice = (Printed(tuple(faces)),) if f"{last:+}" == modifier_of(formula) else dice
+        total = cells["results"]
+        if "units" in cells:
+            total = str(_number(total) % 100 + _number(cells["units"]) % 10 or 100)
+        is_changed = cleaned(cells.get("changes", "")) not in _NOTHING
+        return [Record(total, formula, dice, is_doubtful=is_changed)]
+
+
+def _advantage(heading: str, cell: str) -> str:
+    """The words that the cell adds to the formula, whether or not the notation knows them."""
+    if (text := cleaned(cell)) in _NOTHING:
+        return ""
+    word = heading if text in ("yes", "y", "true", "1", "x") else text
+    return {"a": "adv", "d": "dis", "-1": "dis"}.get(word, word)
 
 
 def amount(role: str, number: int, has_own_modifier: bool) -> int:
@@ -122,7 +144,7 @@ def amount(role: str, number: int, has_own_modifier: bool) -> int:
 
 def _added_to(formula: str, cells: Sequence[tuple[str, str]]) -> str:
     """A dash stands for nothing, and a bonus may be dice."""
-    dice, total, has_own = "", 0, bool(HAS_MODIFIER.search(formula))
+    dice, total, has_own = "", 0, bool(_HAS_MODIFIER.search(formula))
     for role, cell in cells:
         if DICE.fullmatch(text := cleaned(cell).removeprefix("+")):
             dice += "" if text in formula else f"{'-' if role == TAKEN else '+'}{text}"

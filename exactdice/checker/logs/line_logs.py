@@ -6,8 +6,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 
 from exactdice.checker.logs import columns, histograms, roller_lines, shape, source, table_logs
-from exactdice.checker.logs.canonical_lines import made_alike
-from exactdice.checker.logs.usual_order import puts_totals_first, with_totals_last
+from exactdice.checker.logs.notation import UNIT
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
@@ -18,20 +17,19 @@ from exactdice.figures import listed, quoted
 _PANDAS_FOOTER = re.compile(
     r"^(?:(?:Name|Length): .*, )?dtype: \w+ *$|^\[[0-9]+ rows x [0-9]+ columns\] *$", re.MULTILINE
 )
-_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _UNITS = re.compile(r"(?:[^\w(\[]|\([^()]*\)|\[[^\[\]]*\])+")
 _JOINED = 4
-_GLANCE = 20_000
+_GLANCE = 300
+_LONG_ROW = 100
 _SEPARATORS = re.compile(r", +|[;\t ]+|,")
 
 
 def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.line) -> None:
-    if tally.are_counts and "\n" not in start.strip():
-        start = _SEPARATORS.sub("\n", start.strip("[]() \n"))
+    if _is_a_row_of_results(start, tally):
+        cells = _one_to_a_line(chain([start], rest))
+        start, rest, place = next(cells), cells, "Result {}".format
     if re.search(r"^Name: count, ", start, re.MULTILINE):
         tally.are_counts = True
-    if tally.column is None and puts_totals_first(start[:_GLANCE]):
-        start, rest = with_totals_last(start), map(with_totals_last, rest)
     lines = _without_footers(source.within_limit(start), tally).split("\n")
     layout = shape.layout_of(lines, tally)
     above = {n: text for n, text in enumerate(lines[: layout.first], 1) if not shape.is_blank(text)}
@@ -48,8 +46,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         for block in chain(["\n".join(lines[layout.first :])], later)
     )
 
-    def place_of(index: int) -> str:
-        return place(layout.first + 1 + index)
+    def place_of(index: int, skipped: int = 0) -> str:
+        return place(layout.first + 1 + skipped + index)
 
     if layout.form == shape.TABLE:
         table_logs.read(blocks, layout.delimiter, headings, tally, place_of)
@@ -66,17 +64,35 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
     if layout.form == shape.HISTOGRAM:
         _read_histogram(source.lines_of(blocks), tally, place_of)
         return
-    if layout.form == shape.PLAIN:
-        batches = (block.split("\n") for block in blocks)
-    else:
-        batches = (made_alike(block, tally.roster) for block in _joined(blocks))
-    _read_lines(batches, _reader(layout.form, lines[layout.first :], tally), tally, place_of)
+    if layout.form == shape.CHAT:
+        blocks = map(roller_lines.without_labels, _joined(blocks))
+    reader, first = _reader(layout.form, lines[layout.first :], tally), 0
+    for batch in (block.split("\n") for block in blocks):
+        tally.add(batch, reader, partial(place_of, skipped=first))
+        first += len(batch) - 1
+
+
+def _is_a_row_of_results(start: str, tally: Tally) -> bool:
+    """A row that stands alone, or is too long for a table's."""
+    row, _, others = start.strip().partition("\n")
+    cells = _SEPARATORS.split(row.strip("[]()"), _LONG_ROW)
+    if tally.column or len(cells) <= (_LONG_ROW if others else 1 if tally.are_counts else 2):
+        return False
+    return all(tally.result(cell) is not None for cell in cells[1:-1] or cells)
+
+
+def _one_to_a_line(blocks: Iterable[str]) -> Iterator[str]:
+    """A block of a very long row may end inside a cell."""
+    unfinished = ""
+    for block in blocks:
+        whole, _, unfinished = _SEPARATORS.sub("\n", unfinished + block).rpartition("\n")
+        yield f"{whole.strip('[]()')}\n"
+        source.within_limit(unfinished)
+    yield unfinished.strip("])")
 
 
 def _without_footers(block: str, tally: Tally) -> str:
     # One character is found many times faster than a word is.
-    if "`" in block:
-        block = _FENCE.sub("", block)
     has_sign = ("y" in block and "dtype: " in block) or ("x" in block and " rows x " in block)
     if has_sign and _PANDAS_FOOTER.search(block):
         tally.note("Passed over the footer that pandas prints.")
@@ -110,39 +126,35 @@ def _read_histogram(lines: Iterator[str], tally: Tally, place_of: PlaceOf) -> No
             tally.unreadable(ExactDiceError(problem), partial(place_of, index))
 
 
-def _read_lines(
-    batches: Iterable[list[str]], read: Callable[[str], list[Record]], tally: Tally, place: PlaceOf
-) -> None:
-    first = 0
-    for lines in batches:
-        tally.add(lines, read, partial(_further, place, first))
-        first += len(lines) - 1
-
-
-def _further(place_of: PlaceOf, first: int, index: int) -> str:
-    return place_of(first + index)
-
-
 def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], list[Record]]:
-    with_dice = form == shape.ROLLER and shape.show_dice(start)
-    is_a_roll = shape.rolls_among_talk(start, tally.roster) if form == shape.CHAT else None
+    if form == shape.PLAIN:
+        return lambda text: [Record(UNIT.sub("", text))] if cleaned(text).strip(",;\t ") else []
+    tally.note("Read as a roller's own lines.")
+    terse, wordy = (
+        [
+            roll
+            for line in start[:_GLANCE]
+            for roll in roller_lines.records(line, tally.roster, in_prose=how)
+        ]
+        for how in (False, True)
+    )
+    in_prose = 5 * sum(r.is_understood for r in terse) < 4 * sum(r.is_understood for r in wordy)
+    with_dice = 2 * sum(bool(roll.dice) for roll in terse) > len(terse)
 
     @lru_cache(REMEMBERED)
     def records(text: str) -> list[Record]:
-        if not cleaned(text).strip(",;\t "):
+        if shape.is_blank(text):
             return []
-        if form == shape.PLAIN or (form == shape.ROLLER and tally.result(text) is not None):
-            return [Record(roller_lines.UNIT.sub("", text))]
-        found = roller_lines.records(text, tally.roster)
-        if is_a_roll:
-            found = [record for record in found if record.dice or not text.rstrip().endswith("?")]
-            if not (found := list(filter(is_a_roll, found))):
+        found = roller_lines.records(text, tally.roster, in_prose=in_prose and not with_dice)
+        if form == shape.CHAT:
+            # Among rolls that are named, one that is not may be of anything.
+            found = [r if r.text else Record(None, text=text) for r in found if r.text or r.dice]
+            if not found:
                 raise NoRollError("it holds no roll.")
-            return found
-        if with_dice and "=" in text and not shape.shows_dice(text):
+        elif with_dice and "=" in text and not re.search(r"[0-9\]].*=", text):
             raise ExactDiceError(f"{quoted(text)} shows no dice, as the others do.")
-        return found or [Record(roller_lines.ending(text) or text)]
+        elif not all(record.is_understood for record in found):
+            return [Record(text)]
+        return found or [Record(text)]
 
-    if form != shape.PLAIN:
-        tally.note("Read as a roller's own lines.")
     return records

@@ -5,8 +5,7 @@ import re
 from exactdice.query.printed import Printed
 
 DICE = re.compile(r"(?<![a-z0-9_#@])[0-9]*d(?:[0-9]+|%|f(?![a-z]{2}))", re.IGNORECASE)
-TERM = rf"{DICE.pattern}(?:[a-z0-9!<>]|(?<![0-9 ])=|=(?=[0-9]+[a-z!<>:]))*"
-"""A group of dice with its modifiers."""
+UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
 
 _ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
 _PERCENTILE = {"00": "100"}

@@ -12,7 +12,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.checker.logs import json_source
-from exactdice.checker.logs.roller_lines import UNIT
+from exactdice.checker.logs.notation import UNIT
 from exactdice.checker.record import Record
 from exactdice.checker.tally import REMEMBERED, Tally
 from exactdice.errors import ExactDiceError
