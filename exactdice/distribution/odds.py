@@ -11,21 +11,41 @@ UNRESOLVED = "unresolved"
 """Stands among the outcomes when each of the others is only a lower bound."""
 
 
+class Joint(NamedTuple):
+    """Several results of one throw, and the chance of each combination that is possible."""
+
+    fields: tuple[str, ...]
+    chances: Mapping[tuple[int | str, ...], Fraction]
+
+    def outcomes(self) -> dict[str, Fraction]:
+        """Each combination as a named outcome, such as "tier hit, burnt 1", the first one last."""
+        return {
+            ", ".join(map("{} {}".format, self.fields, values)): chance
+            for values, chance in reversed([*self.chances.items()])
+        }
+
+
 class Odds(NamedTuple):
     """The chance of each named outcome, and the distribution of the number behind them, if any."""
 
     outcomes: Mapping[str, Fraction]
     numbers: Distribution | None
+    joint: Joint | None = None
+    """If there are several results. The outcomes are then their combinations."""
 
     @property
     def distribution(self) -> Distribution:
+        if self.joint:
+            raise ExactDiceError("This roll has several results. Ask for one of them alone.")
         if self.numbers is None:
             raise ExactDiceError("This roll has named outcomes, and no numbers.")
         return self.numbers
 
     @property
     def unresolved(self) -> Fraction:
-        return self.numbers.unresolved if self.numbers else Fraction(0)
+        return (
+            self.numbers.unresolved if self.numbers else self.outcomes.get(UNRESOLVED, Fraction(0))
+        )
 
 
 def split(roll: Distribution, outcomes: Mapping[str, tuple[int | None, int | None]]) -> Odds:

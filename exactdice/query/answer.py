@@ -61,7 +61,17 @@ class Answer(Report):
     @property
     def outcomes(self) -> Mapping[str, Fraction]:
         """The chance of each outcome, from worst to best. They add up to 1."""
-        return MappingProxyType(self._odds.outcomes)
+        return MappingProxyType({} if self._odds.joint else self._odds.outcomes)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names of its results, if it has several."""
+        return self._odds.joint.fields if self._odds.joint else ()
+
+    @property
+    def joint(self) -> Mapping[tuple[int | str, ...], Fraction]:
+        """The chance of each combination of several results."""
+        return MappingProxyType(self._odds.joint.chances if self._odds.joint else {})
 
     @property
     def distribution(self) -> Distribution:
@@ -112,7 +122,7 @@ class Answer(Report):
             titled(question, self._game),
             details,
             warnings=self._warnings,
-            summary=chances_table(reversed(shown_chances(odds).items())),
+            summary="" if odds.joint else chances_table(reversed(shown_chances(odds).items())),
             advice=_affordable(lambda: question.advice(odds), question.allowance, "The advice"),
             lead=_affordable(lambda: question.lead(odds), question.allowance, "The advice"),
             policy=question.policy(),

@@ -24,13 +24,14 @@ VERSUS = ("vs", "v", "versus", "at", "diff", "difficulty", "threshold")
 
 @lru_cache(maxsize=4)
 def is_program(text: str) -> bool:
-    """Whether it has a definition, a branch, a choice, symbols or a line after a comment.
+    """Whether it has a definition, a branch, a choice, symbols, fields or a line after a comment.
 
     Such a query may begin with any word, and its case, quotes and line breaks matter.
     """
     marks = (
         r"(?is)^[^=]*=.*;|\bif\b.*\bthen\b|\b(choose|oppose)(\s*\(|\s+(one|some)\b)"
-        r"|(#|//).*\n\s*\S"
+        r"|(#|//).*\n\s*\S|^\s*\(\s*[^\W\d]\w*\s*:|\bdraw\s*\([^{]*\{"
+        r"""|\{(?:[^{}=]*,)?\s*["'\u201c\u2018][^{}=,]*["'\u201d\u2019]\s*:"""
         r'|d\s*\{(\s*[^\w\s+\u2212-]|[^}"]*"[^}"]*")'
     )
     return re.search(marks, text[: limits.PROGRAM_LENGTH]) is not None

@@ -64,5 +64,7 @@ def _definition(rule: KeptRule, others: Kept) -> tuple[Definition, syntax.Gramma
     program = draft.one_reading().program
     if program.target or program.other or draft.scan.source.ranges:
         raise ExactDiceError('A kept roll has no "vs", "against" or range: those go in the query.')
+    if program.given or program.minimize:
+        raise ExactDiceError('A kept roll has no "given" or "minimize": those go in the query.')
     body = Block(program.definitions, program.result) if program.definitions else program.result
     return Definition(rule.name, parameters, body), draft.grammar

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from exactdice import limits
-from exactdice.distribution.odds import Odds
+from exactdice.distribution.odds import UNRESOLVED, Odds
+from exactdice.figures import percent
 from exactdice.games.notation.rulings import rulings
 from exactdice.notation.syntax.canonical import program_text
 from exactdice.notation.syntax.results import Results
 from exactdice.notation.syntax.tree import (
     Arithmetic,
     Call,
+    Fields,
     If,
     Number,
     Pick,
@@ -21,7 +24,7 @@ from exactdice.notation.syntax.tree import (
     shown,
     walk,
 )
-from exactdice.notation.syntax.words import defined, in_words, resulting, sentence
+from exactdice.notation.syntax.words import condition, defined, in_words, resulting, sentence
 from exactdice.query.question import Question, Suspect
 from exactdice.query.spelling import length_limit
 from exactdice.query.totals import RollQuestion, Total
@@ -37,6 +40,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class NotationQuestion(RollQuestion):
+    captions: ClassVar[Mapping[str, str]] = {"given": "chance of what is given"}
+
     query: str
     results: Results = field(compare=False)
     titles: Mapping[str, str] = field(compare=False)
@@ -82,13 +87,17 @@ class NotationQuestion(RollQuestion):
                 )
                 words = self.titles[name] + (f" ({pairs})" if pairs else "")
         endings = "; ".join(self._endings())
-        if program.definitions or any(isinstance(node, If | Pick) for node in walk(program.result)):
+        if program.definitions or any(
+            isinstance(node, If | Pick | Fields) for node in walk(program.result)
+        ):
             steps = [*defined(program.definitions), resulting(program.result), endings]
             return " ".join(map(sentence, filter(None, steps)))
         return f"{self}: {'; '.join(filter(None, [words, endings]))}"
 
     def _endings(self) -> Iterator[str]:
         program = self.program
+        if program.given:
+            yield condition(program.given)
         if program.other:
             yield f"against {in_words(program.other)}; the higher wins"
         elif program.target:
@@ -113,7 +122,28 @@ class NotationQuestion(RollQuestion):
         return list(dict.fromkeys([*map(sentence, kept), *found, *self.notes]))
 
     def details(self, odds: Odds) -> Iterable[Block]:
+        if odds.joint:
+            from exactdice.report.joint_table import joint_tables
+
+            return joint_tables(odds.joint)
         return results(odds.distribution, self.result_name()) if odds.numbers else ()
+
+    def facts(self, odds: Odds) -> Mapping[str, Fraction]:
+        return {"given": self._solution.given} if self.program.given else {}
+
+    def advice(self, odds: Odds) -> Iterable[str]:
+        for chance in self.facts(odds).values():
+            yield f"What is given holds for {percent(chance)} of all throws, and only those count."
+
+    def data(self, odds: Odds) -> Mapping[str, object]:
+        if not odds.joint:
+            return {}
+        pairs = sorted(odds.joint.chances.items())
+        return {
+            "fields": list(odds.joint.fields),
+            "joint": [{"values": list(values), "chance": chance} for values, chance in pairs],
+            **({UNRESOLVED: odds.unresolved} if odds.unresolved else {}),
+        }
 
     def policy(self) -> Sequence[str]:
         if not self.results.has_choices:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import floor
+from math import ceil, floor, inf
 
 from exactdice import limits
 from exactdice.distribution.cases import Cases, pay_for
@@ -21,7 +21,7 @@ from exactdice.distribution.tails import (
     whole_if_possible,
 )
 from exactdice.errors import ExactDiceError
-from exactdice.notation.evaluate.values import Value, checked, whole
+from exactdice.notation.evaluate.values import Combination, Value, checked, whole
 from exactdice.pools.steps import COMPARISONS
 
 
@@ -56,6 +56,13 @@ def _rounded(number: Numeric) -> Numeric:
     return _floor(number + half) if number >= 0 else -_floor(half - number)
 
 
+def _field(value: Value) -> int | str:
+    """An endless roll is peeled until a result that is bounded has one value."""
+    if isinstance(value, Open) and value.high - value.low < inf:
+        return next(k for k in range(ceil(value.low), floor(value.high) + 1) if value <= k)
+    return str(value) if isinstance(value, str) else whole(value, "A result")
+
+
 OF_VALUES: Mapping[str, Callable[..., Value]] = {
     "+": lambda a, b: a + b if type(a) is type(b) is int else whole_if_possible(a + b),
     "-": lambda a, b: a - b if type(a) is type(b) is int else whole_if_possible(a - b),
@@ -78,6 +85,7 @@ OF_VALUES: Mapping[str, Callable[..., Value]] = {
     "<=": lambda a, b: 1 if a <= b else 0,
     ">": lambda a, b: 1 if a > b else 0,
     ">=": lambda a, b: 1 if a >= b else 0,
+    "fields": lambda *values: Combination(tuple(map(_field, values))),
     "among": lambda a, *others: 1 if any(is_equal(a, b) for b in others) else 0,
     "not among": lambda a, *others: 0 if any(is_equal(a, b) for b in others) else 1,
 }

@@ -283,7 +283,8 @@ class Evaluator:
 
         def run(*operands: Cases[Value]) -> Cases[Value]:
             pools, numbers = list(map(as_pools, operands[: term.pools])), operands[term.pools :]
-            looks = isinstance(term.how, Select) or any(Open in n.kinds for n in numbers)
+            looks = isinstance(term.how, Select) or term.how in ("draw", "copies")
+            looks = looks or any(Open in n.kinds for n in numbers)
             return bound(self._namer, term, [*pools, *numbers], lambda *v: sure(make(*v)), looks)
 
         return Random(applied(run, [part.cases for part in parts]))

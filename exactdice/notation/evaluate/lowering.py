@@ -31,10 +31,12 @@ from exactdice.notation.syntax.tree import (
     Block,
     Call,
     Comparison,
+    Copies,
     Criterion,
     Definition,
     Dice,
     Expression,
+    Fields,
     Function,
     Group,
     If,
@@ -112,6 +114,11 @@ class Lowering:
                 return _chained(sign, list(map(self.term, operands)))
             case Negative(operand):
                 return Operation("negative", self.term(operand))
+            case Comparison("=" | "<>" as sign, token, Text() as symbol) | Comparison(
+                "=" | "<>" as sign, Text() as symbol, token
+            ) if self._results.is_one_draw(token):
+                unmatched = Function("size", (Function("cancel", (symbol, token)),))
+                return self.term(Comparison(sign, unmatched, Number(0)))
             case Comparison(sign, left, right):
                 return self.compared(sign, self.term(left), self.term(right))
             case Logic(word, operands):
@@ -119,7 +126,7 @@ class Lowering:
             case If(arms, otherwise):
                 term = self.term(otherwise, as_pool=as_pool)
                 for test, then in reversed(arms):
-                    term = self._branch(self.term(test), self.term(then, as_pool=as_pool), term)
+                    term = self.branch(self.term(test), self.term(then, as_pool=as_pool), term)
                 return term
             case Block(definitions, result):
                 return self._defined(definitions, self.term(result, as_pool=as_pool))
@@ -127,6 +134,10 @@ class Lowering:
                 takes = self._results.definitions[name].parameters or ()
                 given = [self._value(*pair) for pair in zip(takes, operands, strict=True)]
                 return Invoke(Use(name, as_pool), *given, *self._outer_names(Use(name, as_pool)))
+            case Copies(member, number):
+                return Make("copies", 1, self._member(member), self.term(number))
+            case Fields(_, values):
+                return Operation("fields", *map(self.term, values))
             case Group():
                 return self._group(node, as_pool)
         assert isinstance(node, Function)
@@ -148,19 +159,19 @@ class Lowering:
         self._taken.setdefault(use, set()).add(self._outer.setdefault(use, ()))
         return list(map(self._name, self._outer[use]))
 
-    def _branch(self, test: Term, then: Term, otherwise: Term) -> Term:
+    def branch(self, test: Term, then: Term, otherwise: Term) -> Term:
         if self._is_eager and isinstance(test, Let):
-            return Let(test.name, test.parts[0], self._branch(test.parts[1], then, otherwise))
+            return Let(test.name, test.parts[0], self.branch(test.parts[1], then, otherwise))
         return Branch(test, then, otherwise)
 
     def _logic(self, word: str, tests: Sequence[Term]) -> Term:
         """As branches, so that a later test is made only where it matters."""
         true, false = Constant(1), Constant(0)
         if word == "not":
-            return self._branch(tests[0], false, true)
+            return self.branch(tests[0], false, true)
         term: Term = true if word == "and" else false
         for test in reversed(tests):
-            term = self._branch(test, *((term, false) if word == "and" else (true, term)))
+            term = self.branch(test, *((term, false) if word == "and" else (true, term)))
         return term
 
     def compared(self, test: str, *sides: Term) -> Term:
@@ -195,9 +206,12 @@ class Lowering:
             case "draw", (number, Dice(Number(1), faces, (), sides), *copies):
                 numbers = [number, *(copies or [Number(1)]), *([sides] if sides else [])]
                 return Make(name, 0, *map(self.term, numbers), faces=faces)
+            case "draw", (number, pool):
+                return Make(name, 1, self.term(pool, as_pool=True), self.term(number))
             case "draw", _:
                 raise ExactDiceError(
-                    "draw() takes one plain die for its cards, as in draw(5, d13, 4)."
+                    "draw() takes copies only after one plain die, as in draw(5, d13, 4). "
+                    "A pool has its own counts, as in draw(2, {1:4, 10:16})."
                 )
         are_pools = [role(name, place) == "pool" for place in range(len(operands))]
         parts = [
@@ -215,7 +229,8 @@ class Lowering:
 
     def _member(self, node: Expression) -> Term:
         """A member of a pool is a total, but dice with symbols have none, and go in as they are."""
-        return self.term(node, as_pool=self._results.shows_symbols(node))
+        as_pool = isinstance(node, Copies) or self._results.shows_symbols(node)
+        return self.term(node, as_pool=as_pool)
 
     def _group(self, node: Group, as_pool: bool) -> Term:
         first, *others = node.members

@@ -34,6 +34,7 @@ from exactdice.pools.pool import (
     Shown,
     Thrown,
     Without,
+    fixed_size,
     is_plain,
     joined,
     simplified,
@@ -70,6 +71,13 @@ class PoolFunctions:
         match term.how:
             case "join":
                 return joined(pools)
+            case "copies":
+                copies = whole(numbers[0], "The count of a member", 0)
+                return Shown(
+                    {f: n * copies for f, n in self.reader.listed(pools[0]).counts.items()}
+                )
+            case "draw" if pools:
+                return self._drawn_from(pools[0], whole(numbers[0], "The number drawn", 0))
             case "draw":
                 return _drawn(term.faces, *numbers)
             case "only":
@@ -90,6 +98,18 @@ class PoolFunctions:
                 pool = Cancel((shown, picked(shown, select.picks)))
                 pool = pool if select.drops else pool.parts[1]
         return simplified(pool)
+
+    def _drawn_from(self, pool: Pool, number: int) -> Pool:
+        if not number:
+            return NO_DICE
+        if (size := fixed_size(pool)) is not None and number >= size:
+            return pool
+        if not (bag := self.reader.listed(pool)).is_plain:
+            raise Tangled
+        if number >= sum(bag.counts.values()):
+            return bag
+        limits.at_most(number, limits.DICE, "The number drawn")
+        return Thrown(number, Cases(bag.counts), is_dealt=True)
 
     def tallied(self, term: Tally, value: Value, *numbers: Value) -> tuple[Pool, Scoring]:
         """The pool whose worth is asked for, and what each die is worth."""

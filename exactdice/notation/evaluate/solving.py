@@ -6,29 +6,35 @@
 4. The same, but only for the tails that cannot be told apart: less work with three or more.
 
 Calls that form no finite chain are unrolled until next to nothing is left.
+
+`RESULT given TEST` is worked out as `if TEST then RESULT else RULED_OUT`, and those throws are then
+taken out. So it is exact wherever that branch is.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Generic, NamedTuple, TypeVar
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar, cast
 
-from exactdice.distribution.cases import Cases
+from exactdice.distribution.cases import Cases, pay_for
 from exactdice.distribution.distribution import Distribution
-from exactdice.distribution.odds import UNRESOLVED, Odds, contest
+from exactdice.distribution.odds import UNRESOLVED, Joint, Odds, contest
 from exactdice.distribution.operations import FAINT_TAIL, UNRESOLVED_LIMIT
 from exactdice.distribution.rolled import Rolled, cutting_tails, distribution_of
 from exactdice.distribution.tails import Tangled
 from exactdice.errors import ExactDiceError, LimitError
+from exactdice.figures import quoted
 from exactdice.notation.evaluate.arithmetic import OF_VALUES, truths
 from exactdice.notation.evaluate.choosing import Decision
 from exactdice.notation.evaluate.evaluator import Evaluator
 from exactdice.notation.evaluate.lowering import Body, Lowering
-from exactdice.notation.evaluate.terms import Operation, Settle, Term
+from exactdice.notation.evaluate.terms import Constant, Operation, Settle, Term
 from exactdice.notation.evaluate.unrolling import UnendingError, Unrolling
-from exactdice.notation.evaluate.values import Use, Value, checked
+from exactdice.notation.evaluate.values import RULED_OUT, Combination, Use, Value, checked
+from exactdice.notation.syntax.canonical import canonical
 from exactdice.notation.syntax.results import Results
-from exactdice.notation.syntax.tree import Call, Criterion, Dice, Number
+from exactdice.notation.syntax.tree import Call, Criterion, Dice, Expression, Fields, Number
 from exactdice.pools.steps import Explode
 from exactdice.series import work
 
@@ -39,12 +45,15 @@ _FAINT_TAILS = [FAINT_TAIL / 10**digits for digits in (0, 5, 10, 20)]
 """The more endless rolls one throw holds, the further each must be followed."""
 _PATIENCE = 8
 """Unrolling stops if so many rounds resolve less than a quarter of what was left."""
+_COMBINATION_STEPS = 400
 _TOO_DEEP = "This rule's names and calls lie too deep, one inside another."
 
 
 class Solution(NamedTuple):
     odds: Odds
     decisions: Sequence[Decision]
+    given: Fraction
+    """The chance of the test after "given"."""
 
 
 def solve(results: Results) -> Solution:
@@ -56,15 +65,18 @@ class _Solver:
         self._program, self._results = (program := results.program), results
         self._names, self._chooses = results.names(program.result), results.chooses(program.result)
         self._decisions: Sequence[Decision] = ()
+        self._given = Fraction(1)
         self._target = program.target
         if not (program.target or program.other) and results.is_test(program.result):
             self._target = Criterion(">=", (Number(1),))
 
     def solution(self) -> Solution:
-        return Solution(self._odds(), self._decisions)
+        return Solution(self._odds(), self._decisions, self._given)
 
     def _odds(self) -> Odds:
         target = self._target
+        if fields := self._results.fields(self._program.result):
+            return self._several(fields)
         if self._names:
             return Odds(self._verdicts() if target else self._named_outcomes(), None)
         if self._program.other:
@@ -77,6 +89,30 @@ class _Solver:
             return Odds(self._verdicts(), roll)
         test = OF_VALUES[_test_of(target)]
         return Odds(_outcomes(truths(roll, lambda k: test(k, *values), *values), _VERDICTS), roll)
+
+    def _several(self, fields: Fields) -> Odds:
+        cases = self._worked_out(self._result, _listed, partial(self._require_finite, fields))
+        pay_for(len(cases.ways), _COMBINATION_STEPS)
+        chances = {cast(Combination, case).values: p for case, p in cases.chances().items()}
+        names = [self._results.names(value) for value in fields.values]
+        order = sorted(chances, key=lambda values: list(map(_place, values, names)))
+        joint = Joint(fields.names, {values: chances[values] for values in order})
+        lost = {UNRESOLVED: _share_lost(cases)} if cases.lost else {}
+        return Odds(lost | joint.outcomes(), None, joint)
+
+    def _require_finite(self, fields: Fields) -> None:
+        for name, value in zip(fields.names, fields.values, strict=True):
+
+            def alone(node: Expression, value: Expression = value) -> Expression:
+                return value if node == fields else node
+
+            kept = tuple(rule.rewritten(alone) for rule in self._program.kept)
+            roll = solve(Results(self._program.rewritten(alone)._replace(kept=kept))).odds.numbers
+            if roll and not roll.unresolved and None in (roll.min_result, roll.max_result):
+                raise ExactDiceError(
+                    f"Each of several results must be finite, and {quoted(name)} is endless. "
+                    f"Bound it, as in {quoted(f'min({canonical(value)}, 20)', 100)}."
+                )
 
     def _named_outcomes(self) -> dict[str, Fraction]:
         cases = self._worked_out(self._result, _listed)
@@ -107,10 +143,15 @@ class _Solver:
         assert self._program.other is not None
         return Operation("-", self._result(lowering), lowering.term(self._program.other))
 
-    def _worked_out(self, ending: Ending, read: Callable[[Cases[Value]], Found]) -> Found:
+    def _worked_out(
+        self,
+        ending: Ending,
+        read: Callable[[Cases[Value]], Found],
+        if_inexact: Callable[[], object] = tuple,
+    ) -> Found:
         attempts = _Attempts(self._results, ending, read)
-        found = attempts.first_that_works()
-        self._decisions = attempts.decisions
+        found = attempts.first_that_works(if_inexact)
+        self._decisions, self._given = attempts.decisions, attempts.given
         return found
 
 
@@ -122,10 +163,13 @@ class _Attempts(Generic[Found]):
     ) -> None:
         self._results, self._ending, self._read = results, ending, read
         self.decisions: Sequence[Decision] = ()
+        self.given = Fraction(1)
 
-    def first_that_works(self) -> Found:
+    def first_that_works(self, if_inexact: Callable[[], object]) -> Found:
         refusals: list[LimitError] = []
         for way in (self._exactly, self._cutting_every_tail, self._cutting_tangled_tails):
+            if way == self._cutting_every_tail:
+                if_inexact()
             try:
                 if (found := way()) is not None:
                     return found
@@ -155,11 +199,33 @@ class _Attempts(Generic[Found]):
 
     def _lowered(self, is_eager: bool = False) -> tuple[Term, Mapping[Use, Body]]:
         lowering = Lowering(self._results.program, self._results, is_eager=is_eager)
-        return lowering.whole(lambda: self._ending(lowering)), lowering.bodies
+
+        def ending() -> Term:
+            term, test = self._ending(lowering), self._results.program.given
+            return lowering.branch(lowering.term(test), term, Constant(RULED_OUT)) if test else term
+
+        return lowering.whole(ending), lowering.bodies
+
+    def _holding(self, cases: Cases[Value]) -> Cases[Value]:
+        """Those for which the test holds. Throws that were not followed may be among them."""
+        if not (test := self._results.program.given) or isinstance(cases, Rolled):
+            return cases
+        held = cases.given(lambda value: value is not RULED_OUT)
+        if not (held.ways or cases.lost):
+            raise ExactDiceError(f'The test after "given" never holds: {quoted(canonical(test))}.')
+        self.given = Fraction(held.all_ways, cases.all_ways)
+        return Cases(held.ways, held.all_ways + cases.lost)
 
     def _attempt(self, is_eager: bool = False, faint: Fraction | None = None) -> Found | None:
         evaluator = Evaluator(*self._lowered(is_eager), faint)
-        found = self._read(evaluator.result())
+        cases = self._holding(evaluator.result())
+        if (
+            self.given < 1
+            and not isinstance(cases, Rolled)
+            and _share_lost(cases) >= UNRESOLVED_LIMIT
+        ):
+            return None
+        found = self._read(cases)
         self.decisions = evaluator.player.decisions
         return found if _share_lost(found) < UNRESOLVED_LIMIT else None
 
@@ -186,7 +252,7 @@ class _Attempts(Generic[Found]):
             with cutting_tails(_FAINT_TAILS[1]):
                 while len(left) < _PATIENCE or left[-1] < left[-_PATIENCE] * 3 / 4:
                     evaluator = Evaluator(*lowered, unrolling=unrolling)
-                    cases = evaluator.result()
+                    cases = self._holding(evaluator.result())
                     left.append(_share_lost(cases))
                     if left[-1] < UNRESOLVED_LIMIT / 2:
                         return self._read(cases)
@@ -207,6 +273,15 @@ def _test_of(target: Criterion) -> str:
     if len(target.values) == 1:
         return target.sign
     return "among" if target.sign == "=" else "not among"
+
+
+def _place(value: int | str, names: Sequence[str]) -> int:
+    """Named outcomes come in the order in which they are written."""
+    if isinstance(value, str) and value in names:
+        return names.index(value)
+    if names or isinstance(value, str):
+        raise ExactDiceError(f"A result is all numbers or all names, and {value} is neither.")
+    return value
 
 
 def _listed(cases: Cases[Value]) -> Cases[Value]:

@@ -30,6 +30,16 @@ class Named(str):
     __lt__ = __le__ = __gt__ = __ge__ = _is_no_number
 
 
+RULED_OUT = Named("")
+"""The result of a throw for which the test after "given" fails. No outcome has this name."""
+
+
+class Combination(NamedTuple):
+    """Several results of one throw."""
+
+    values: tuple[int | str, ...]
+
+
 class Use(NamedTuple):
     """A rule is worked out apart for the places that want its dice, and for those that don't."""
 
@@ -62,7 +72,7 @@ class Choice:
         self.node, self.seen, self.options = node, seen, options
 
 
-Value = Numeric | str | Pool | Pending | Choice
+Value = Numeric | str | Pool | Pending | Choice | Combination
 Seen = tuple[tuple[Expression, Value], ...]
 """What the player goes by, each with its value."""
 
@@ -121,7 +131,7 @@ def are_seen(values: tuple[Value, ...]) -> bool:
     return True
 
 
-_NO_POOLS = frozenset([int, Fraction, Open, str, Named, Pending, Choice])
+_NO_POOLS = frozenset([int, Fraction, Open, str, Named, Pending, Choice, Combination])
 
 
 def has_pools(cases: Cases[Value]) -> bool:

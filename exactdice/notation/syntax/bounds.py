@@ -20,6 +20,7 @@ from exactdice.notation.syntax.tree import (
     Negative,
     Number,
     addends,
+    is_bag,
     is_counted,
     numbers_on,
 )
@@ -122,6 +123,8 @@ def _held_dice(group: Group) -> Sequence[Dice] | None:
 
     None if the tree does not show what it holds, as in {p} or {3d6+2}kh2.
     """
+    if is_bag(group):
+        return None
     terms = addends(group.members[0]) if len(group.members) == 1 else []
     dice = [term for sign, term in terms if sign > 0 and isinstance(term, Dice)]
     match terms:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from exactdice.notation.syntax.bounds import met_by_all, picks_of
 from exactdice.notation.syntax.lookahead import has_bare_sign
@@ -13,11 +14,13 @@ from exactdice.notation.syntax.tree import (
     Block,
     Call,
     Comparison,
+    Copies,
     Criterion,
     Definition,
     Dice,
     Expression,
     Faces,
+    Fields,
     Function,
     Group,
     If,
@@ -49,6 +52,7 @@ from exactdice.pools.steps import (
 
 _TEST, _SUM, _SIGNED, _ATOM = 4, 5, 7, 9
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys("+-", _SUM), **dict.fromkeys("*/%", 6)}
+_MOST_FACES_WRITTEN = 20
 
 
 def program_text(program: Program, by_number: Collection[str] = ()) -> str:
@@ -60,6 +64,7 @@ def program_text(program: Program, by_number: Collection[str] = ()) -> str:
         return canonical(roll)
 
     text = _definitions(program.definitions) + side(program.result)
+    text += f" given {canonical(program.given)}" if program.given else ""
     if program.other:
         return f"{text} against {side(program.other)}"
     if not program.target:
@@ -147,7 +152,12 @@ def _atom(roll: Expression) -> str:
             return many + (f"d({canonical(sides)})" if sides else die(faces)) + _modifiers(roll)
         case Group(members):
             return f"{{{_listed(members)}}}{_modifiers(roll)}"
-        case Criterion(sign, (Group((_, _, *_), ()) as total,)):
+        case Copies(member, count):
+            return f"{canonical(member, 1)}:{canonical(count, 1)}"
+        case Fields(names, values):
+            pairs = zip(names, map(canonical, values), strict=True)
+            return f"({', '.join(map(': '.join, pairs))})"
+        case Criterion(sign, (Group((_, _, *_) | (Copies(),), ()) as total,)):
             return f"{sign}sum({canonical(total)})"
         case Criterion(sign, values):
             return sign + (f"{{{_listed(values)}}}" if values[1:] else canonical(values[0], _SUM))
@@ -175,8 +185,16 @@ def _tested(test: Expression, binding: int, in_if: bool) -> str:
 def die(faces: Faces) -> str:
     if faces == tuple(range(1, len(faces) + 1)):
         return f"d{len(faces)}"
-    listed = (in_quotes(face) if isinstance(face, str) else str(face) for face in faces)
+    listed = (face if count == 1 else f"{face}:{count}" for face, count in face_counts(faces))
     return "dF" if faces == FUDGE else f"d{{{','.join(listed)}}}"
+
+
+def face_counts(faces: Faces) -> list[tuple[str, int]]:
+    """Each face as it is written. On a large die, equal faces are counted."""
+    written = [in_quotes(face) if isinstance(face, str) else str(face) for face in faces]
+    if len(faces) <= _MOST_FACES_WRITTEN:
+        return [(face, 1) for face in written]
+    return [(face, len(list(alike))) for face, alike in groupby(written)]
 
 
 def _modifiers(dice: Dice | Group) -> str:

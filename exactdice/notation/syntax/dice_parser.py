@@ -16,7 +16,15 @@ from exactdice.notation.syntax.bounds import meets, picks_of
 from exactdice.notation.syntax.scanner import NAME, Scanner
 from exactdice.notation.syntax.signs import Signs
 from exactdice.notation.syntax.speech import D20, EDGES, with_edge
-from exactdice.notation.syntax.tree import Dice, Expression, Faces, Group, Number, is_counted
+from exactdice.notation.syntax.tree import (
+    Dice,
+    Expression,
+    Faces,
+    Group,
+    Number,
+    is_counted,
+    is_plain_die,
+)
 from exactdice.pools.steps import (
     Clamp,
     Condition,
@@ -114,23 +122,39 @@ def _listed_faces(scan: Scanner, closing: str) -> Faces:
     start = scan.place
     numbers: list[int] = []
     symbols: list[str] = []
-    while not (numbers or symbols) or scan.accept(","):
+    is_first = True
+    while is_first or scan.accept(","):
+        is_first, so_far = False, len(numbers) + len(symbols)
         if (named := scan.named()) is not None:
-            symbols.append(named)
+            symbols += [named] * _copies(scan, so_far)
         elif scan.place + len(scan.sees("[-+ ]*")) in scan.source.ranges:
             raise scan.error("A list of faces cannot hold a range,", "Write each face.")
         elif scan.sees(NAME):
             raise scan.error("A face is a number, or symbols in quotes,")
         else:
-            numbers.append(scan.number("A face", signed=True))
+            numbers += [scan.number("A face", signed=True)] * _copies(scan, so_far)
     if not scan.accept(closing):
         raise scan.error("The list of faces is not closed")
+    if not (numbers or symbols):
+        raise scan.error("A die needs a face,", "Give one a count above 0.", start)
     if numbers and symbols:
         raise scan.error("A die has numbers or symbols, not both,", 'A blank face is "".', start)
     if symbols:
         return tuple(symbols)
     limits.at_most(max(numbers) - min(numbers), limits.SIDES, "The spread of a die's faces")
     return tuple(sorted(numbers))
+
+
+def _copies(scan: Scanner, so_far: int) -> int:
+    """How many faces are like the one just read, as in d{1:5, 6}."""
+    start = scan.place
+    if not scan.skip(":"):
+        return 1
+    count = scan.optional_number("The count of a face", "count")
+    if count is None or scan.next not in ",}]" or not 0 <= count <= limits.SIDES - so_far:
+        problem = f"A die's counts are plain numbers that add up to {limits.SIDES:,} or less,"
+        raise scan.error(problem, "For any others, write draw(1, {1:n, 2:5000}).", start)
+    return count
 
 
 def _with_steps(scan: Scanner, signs: Signs, start: int, dice: Thrown) -> Thrown:
@@ -240,9 +264,7 @@ class _Stage(Generic[Thrown]):
         amount, end = _amount(scan, verb), scan.accept_phrase("highest", "lowest")
         if not end:
             raise scan.error('Expected "highest" or "lowest"', "Write 4d6 keep highest 3.")
-        dice = self._so_far()
-        is_single = isinstance(dice, Dice) and dice.number == Number(1) and not dice.steps
-        if is_single and not scan.axes:
+        if is_plain_die(self._so_far()) and not scan.axes:
             advice = "Of unlike dice, write max(1d8, 1d6) or min(1d8, 1d6)."
             raise scan.error("There is only one die to choose from", advice, self._start)
         _require_no_dice_next(scan)

@@ -1,6 +1,9 @@
 """The one grammar of plain rolls and programs, from the loosest binding to the tightest.
 
-program     = {definition ";"} expression ["vs" condition | "against" expression | "minimize"]
+program     = {definition ";"} (expression | fields) [given] [goal] [given]
+fields      = "(" name ":" expression {"," name ":" expression} ")"
+given       = "given" expression
+goal        = "vs" condition | "against" expression | "minimize"
 definition  = name ["(" [name {"," name}] ")"] "=" expression
 expression  = tests joined by "or", then by "and", each perhaps after "not"
 test        = sum [sign sum]
@@ -8,6 +11,7 @@ sum         = products joined by + and -, which are powers joined by *, / and %
 power       = {"+" | "-"} atom ["^" power]
 atom        = number | range | dice | group | name | trait | call | named outcome | branch
               | pick | "(" program ")"
+group       = "{" members, each perhaps with ":" and its count "}"
 branch      = "if" expression "then" expression "else" expression
 pick        = ("choose" | "oppose") ("one" | "some") name "of" expression ":" expression
 """
@@ -31,10 +35,12 @@ from exactdice.notation.syntax.tree import (
     Block,
     Call,
     Comparison,
+    Copies,
     Criterion,
     Definition,
     Dice,
     Expression,
+    Fields,
     Function,
     Group,
     If,
@@ -47,6 +53,7 @@ from exactdice.notation.syntax.tree import (
     Program,
     Text,
     children,
+    is_bag,
     is_function,
     joined,
     role,
@@ -59,6 +66,8 @@ _ONE_VS = rf"(?:{'|'.join(VERSUS)})(?![a-z_])\.? ?"
 VS = rf"(?:{_ONE_VS})+"
 _BINDING: Mapping[Operator, int] = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2, "^": 0}
 """A power is read with its base."""
+_FIELD = rf"\( ?{NAME} ?:"
+_SEVERAL = "Write a = 1d6; b = 1d6; (high: max(a, b), same: a = b)."
 
 Read = TypeVar("Read")
 
@@ -89,7 +98,8 @@ class Grammar:
         scan, definitions = self._scan, self._definitions()
         if scan.phrases:
             self.speech.read(is_before_roll=True)
-        result = self._expression()
+        result = self._fields() if scan.next == "(" and scan.sees(_FIELD) else self._expression()
+        given = self._given()
         target, other, self.result_end = None, None, scan.end_of_last
         # A name may be "difficulty", which elsewhere only says "vs" again.
         versus = _ONE_VS if self._names.values.keys() & VERSUS else VS
@@ -101,18 +111,39 @@ class Grammar:
             self.speech.against, other = scan.place, self._expression()
             if scan.phrases:
                 self.speech.read()
+        given = given or self._given()
         if (minimize := scan.accept_word("minimize")) and (target or other or scan.sees(VS)):
             raise ExactDiceError(
                 '"minimize" seeks the lowest mean, and takes no target. For the best chance of a '
                 'low result, write "vs <=5".'
             )
+        given = given or self._given()
         if scan.is_program and scan.text[scan.place :] == ";":
             scan.skip(";")
         if scan.next == ")":
             raise scan.error("A parenthesis is closed but never opened")
         if scan.next:
-            raise self._stray("nothing more", ("vs", "against", "minimize"))
-        return Program(definitions, result, target, other, minimize=minimize)
+            raise self._stray("nothing more", ("vs", "against", "given", "minimize"))
+        return Program(definitions, result, target, other, minimize=minimize, given=given)
+
+    def _given(self) -> Expression | None:
+        return self._expression() if self._scan.accept_word("given") else None
+
+    def _fields(self) -> Expression:
+        scan, start, names = self._scan, self._scan.place, list[str]()
+
+        def field(_: int) -> Expression:
+            if not (name := scan.sees(f"{NAME}(?= ?:)")) or name in names:
+                raise scan.error("Each result needs a name of its own", _SEVERAL)
+            names.append(scan.accept(NAME))
+            scan.skip(":")
+            return self._expression()
+
+        scan.skip("(")
+        values = self._list(")", field)
+        if not 2 <= len(values) <= limits.FIELDS:
+            raise scan.error(f"There are 2 to {limits.FIELDS} named results,", _SEVERAL, start)
+        return self._placed(Fields(tuple(names), values), start)
 
     def error_at(self, node: Expression, problem: str, advice: str) -> ExactDiceError:
         whole = 0, len(self._scan.text)
@@ -136,6 +167,8 @@ class Grammar:
         value = self._sum()
         self._scan.name_axis(start, axis)
         self._signs.close_test(value)
+        if is_bag(value):
+            raise self._scan.error("A list of values has no counts,", "Write ={5, 6}.", start)
         if not (isinstance(value, Group) and value.members[1:] and not value.steps):
             return Criterion(sign or ("=" if isinstance(value, Text) else usual), (value,))
         if sign not in ("=", "<>", None):
@@ -149,6 +182,9 @@ class Grammar:
             return scan.error("A sign such as + is missing")
         if scan.sees(lookahead.HEADING):
             return scan.error('A ";" is missing before the definition')
+        if scan.sees(r"(?:given|minimize)(?!\w)"):
+            problem = f'"{scan.sees(NAME)}" stands once, after the outermost result, and not'
+            return scan.error(problem)
         if scan.sees(r"&|\|"):
             return scan.error(f"Expected {wanted}", 'Tests are joined by "and" and "or".')
         return scan.unexpected(wanted, words)
@@ -301,7 +337,7 @@ class Grammar:
         if scan.next == "(":
             return self._dice_after(self._parenthesis(), start)
         if scan.skip("{"):
-            members = self._list("}", lambda _: self._expression())
+            members = self._list("}", self._member)
             return read_group(scan, self._signs, start, members)
         if not scan.next.isdecimal() and (word := scan.sees(NAME)):
             return self._word(word)
@@ -316,6 +352,12 @@ class Grammar:
             raise self._stray("dice or a number")
         return self._dice_after(Number(number), start)
 
+    def _member(self, _: int) -> Expression:
+        start, member = self._scan.place, self._expression()
+        if not self._scan.skip(":"):
+            return member
+        return self._placed(Copies(member, self._called("count")), start)
+
     def _dice_after(self, number: Expression, start: int) -> Expression:
         """So many dice, if a "d" follows, and otherwise the number itself."""
         scan = self._scan
@@ -328,6 +370,8 @@ class Grammar:
         return read_dice(scan, self._signs, start, number, sides)
 
     def _parenthesis(self) -> Expression:
+        if self._scan.sees(_FIELD):
+            raise self._scan.error("Several results can only be the outermost result,", _SEVERAL)
         self._scan.skip("(")
         definitions, result = self._deeper(lambda: (self._definitions(), self._expression()))
         self._names.leave()

@@ -1,6 +1,7 @@
 """What can stand as the result of an expression, seen through names, rules and branches."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 
 from exactdice.notation.syntax.bounds import is_one_die
@@ -9,17 +10,21 @@ from exactdice.notation.syntax.tree import (
     Block,
     Call,
     Comparison,
+    Copies,
     Dice,
     Expression,
+    Fields,
     Function,
     Group,
     If,
     Logic,
     Name,
+    Number,
     Pick,
     Program,
     Text,
     is_choice,
+    is_function,
     walk,
 )
 from exactdice.pools.steps import Count
@@ -96,6 +101,26 @@ class Results:
                 case _:
                     yield found
 
+    def behind(self, node: Expression, *, through_names: bool = False) -> Iterator[Expression]:
+        """All that it holds, and all that the rules which it calls do."""
+        roots, seen = [node], set[str]()
+        for found in chain.from_iterable(map(walk, roots)):
+            yield found
+            if isinstance(found, Call) or (through_names and isinstance(found, Name)):
+                if found.name in self.definitions and found.name not in seen:
+                    roots.append(self.definitions[found.name].value)
+                seen.add(found.name)
+
+    def rolls(self, node: Expression, *, through_names: bool = False) -> bool:
+        """Whether it throws dice or draws."""
+        parts = self.behind(node, through_names=through_names)
+        return any(isinstance(part, Dice) or is_function(part, "draw") for part in parts)
+
+    def fields(self, node: Expression) -> Fields | None:
+        """Its several results, if it has them."""
+        first = next(self.of(node), None)
+        return first if isinstance(first, Fields) else None
+
     def values(self, node: Expression) -> list[Expression]:
         return [found for found in self.of(node) if not is_choice(found)]
 
@@ -109,7 +134,20 @@ class Results:
 
     def shows_symbols(self, node: Expression) -> bool:
         faces = (found.faces for found in self.values(node) if isinstance(found, Dice))
-        return any(isinstance(face, str) for die in faces for face in die[:1])
+        has_symbols = any(isinstance(face, str) for die in faces for face in die[:1])
+        return has_symbols or (self._has_tokens and self.is_one_draw(node))
+
+    @cached_property
+    def _has_tokens(self) -> bool:
+        """Whether some group has a symbol among its members."""
+        members = (m for node in self.reached if isinstance(node, Group) for m in node.members)
+        return any(isinstance(m.member if isinstance(m, Copies) else m, Text) for m in members)
+
+    def is_one_draw(self, node: Expression) -> bool:
+        """Whether it is a single card or token, as in draw(1, bag)."""
+        values = self.values(node)
+        draws = [v.operands[0] for v in values if isinstance(v, Function) and v.name == "draw"]
+        return bool(values) and draws == [Number(1)] * len(values)
 
     def chooses(self, node: Expression) -> bool:
         return self.has_choices and any(map(is_choice, self.of(node, in_play=True)))

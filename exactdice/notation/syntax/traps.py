@@ -14,9 +14,11 @@ from exactdice.notation.syntax.tree import (
     Block,
     Call,
     Comparison,
+    Copies,
     Criterion,
     Dice,
     Expression,
+    Fields,
     Function,
     Group,
     If,
@@ -31,6 +33,7 @@ from exactdice.notation.syntax.tree import (
     is_counted,
     is_function,
     numbers_on,
+    rewritten,
     role,
     shown,
     walk,
@@ -56,17 +59,71 @@ def traps(results: Results) -> Iterator[Trap]:
             yield from _in_pools(node, results)
         elif isinstance(node, Pick):
             yield from _sum_as_pool(node.pool, results)
+        elif isinstance(node, Copies) and results.rolls(node):
+            advice = "For so many rolls, write repeat(3, 1d6). For copies of one, name it first."
+            yield Trap(node, "A counted member has no dice in it,", advice)
+        elif isinstance(node, Criterion) and node.sign in ("=", "<>"):
+            yield from _named_list(node.values[0], results)
+        elif isinstance(node, Fields):
+            yield from _in_fields(node, results)
+        elif isinstance(node, Call) and node is not results.program.result and results.fields(node):
+            yield Trap(node, "A rule with several results can only stand alone,", "")
+    yield from _in_given(results.program, results)
     yield from _misplaced_choices(results.program, results)
     yield from _in_result(results.program, results)
+
+
+def _is_list(node: Expression) -> bool:
+    if not isinstance(node, Group) or node.steps or not node.members[1:]:
+        return False
+    return all(isinstance(member, Number | Text) for member in node.members)
+
+
+def _named_list(node: Expression, results: Results) -> Iterator[Trap]:
+    """Behind a name, a list would be added up."""
+    for found in filter(_is_list, results.values(node) if isinstance(node, Name | Call) else ()):
+        advice = f"Write ={canonical(found)} for any of them, or =sum({canonical(node)})."
+        yield Trap(node, "A name for a list stands for its total,", advice)
+
+
+def _in_fields(fields: Fields, results: Results) -> Iterator[Trap]:
+    program = results.program
+    if (
+        program.target
+        or program.other
+        or program.minimize
+        or any(map(results.chooses, fields.values))
+    ):
+        advice = "Ask for one result at a time, or make a test one of them, as in hit: r >= 7."
+        yield Trap(fields, "Several results take no target and no choice,", advice)
+    for value in fields.values:
+        yield from _in_result(Program((), value), results)
+
+
+def _in_given(program: Program, results: Results) -> Iterator[Trap]:
+    """A test that shares no roll with the program would change nothing."""
+    if not (test := program.given):
+        return
+    own = {found.name for found in program.definitions}
+    used = [node for node in results.behind(test) if isinstance(node, Name) and node.name in own]
+    is_apart = results.rolls(test) and not any(results.rolls(n, through_names=True) for n in used)
+    if is_apart or not used:
+        renamed = rewritten(test, lambda node: Name("r") if node == program.result else node)
+        example = f"r = {canonical(program.result)}; r given {canonical(renamed)}"
+        example = example if renamed != test else "r = 2d6; r given r >= 7"
+        advice = f"Dice that are written again are rolled again. Write {quoted(example, 200)}."
+        yield Trap(test, 'The test after "given" must use a named roll,', advice)
+    yield from _unread_pool(test, results)
 
 
 def _in_comparison(node: Comparison, results: Results) -> Iterator[Trap]:
     for side, other in ((node.left, node.right), (node.right, node.left)):
         yield from _unread_pool(side, results)
-        if isinstance(other, Text):
+        if isinstance(other, Text) and results.is_one_draw(side):
+            yield from _unknown_symbol(other, results)
+        elif isinstance(other, Text):
             yield from _never_named(side, other, results)
-        is_list = isinstance(other, Group) and other.members[1:] and not other.steps
-        if is_list and all(isinstance(member, Number | Text) for member in children(other)):
+        if _is_list(other):
             name = canonical(side) if isinstance(side, Name) else "r"
             tests = (f"{name} {node.sign} {canonical(member)}" for member in children(other))
             each = (" and " if node.sign == "<>" else " or ").join(tests)
@@ -138,10 +195,14 @@ def _in_pools(node: Function, results: Results) -> Iterator[Trap]:
             yield Trap(node, "The second roll says how many dice to keep of one,", advice)
     if node.name in ("count", "only"):
         for symbol in (n for n in children(node.operands[1]) if isinstance(n, Text)):
-            known = _symbols(results, symbol)
-            if symbol.text not in known or not symbol.text:
-                advice = f"The symbols are {listed(map(quoted, known))}." if known else ""
-                yield Trap(symbol, f"No face has the symbol {quoted(symbol.text)},", advice)
+            yield from _unknown_symbol(symbol, results)
+
+
+def _unknown_symbol(symbol: Text, results: Results) -> Iterator[Trap]:
+    known = _symbols(results, symbol)
+    if symbol.text not in known or not symbol.text:
+        advice = f"The symbols are {listed(map(quoted, known))}." if known else ""
+        yield Trap(symbol, f"No face has the symbol {quoted(symbol.text)},", advice)
 
 
 def _sum_as_pool(node: Expression, results: Results) -> Iterator[Trap]:
@@ -154,7 +215,8 @@ def _symbols(results: Results, asked: Text) -> list[str]:
     faces = (f for node in results.reached if isinstance(node, Dice) for f in node.faces)
     symbols = [symbol for face in faces if isinstance(face, str) for symbol in face.split()]
     if not symbols:
-        return [n.text for n in results.reached if isinstance(n, Text) and n is not asked]
+        texts = [n.text for n in results.reached if isinstance(n, Text) and n is not asked]
+        return list(dict.fromkeys(word for text in texts for word in (*text.split(), text)))
     # A symbol that this pool happens to lack is simply never counted.
     is_misspelt = asked.text.lower() in map(str.lower, symbols) or " " in asked.text
     is_misspelt |= asked.text not in symbols and _is_a_slip(asked, symbols, results)
@@ -198,7 +260,7 @@ def _misplaced_choices(program: Program, results: Results) -> Iterator[Trap]:
     if not results.has_choices:
         return
     seeks_mean = not (program.target or program.other)
-    inner = [part for part in (program.target, program.other) if part]
+    inner = [part for part in (program.target, program.other, program.given) if part]
     inner += [found.value for found in program.definitions if found.parameters is None]
     for node in results.reached:
         if isinstance(node, Block):

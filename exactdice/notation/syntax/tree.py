@@ -24,7 +24,7 @@ FUNCTIONS = {
     "oppose": ("option", "option", "..."),
     "join": ("pool", "..."),
     "repeat": ("number", "roll"),
-    "draw": ("number", "die", "number?"),
+    "draw": ("number", "pool", "number?"),
     "each": ("pool", "rule"),
     "only": ("pool", "condition"),
     "highest": ("pool", "number?"),
@@ -113,6 +113,20 @@ class Group(Record):
     steps: tuple[Step, ...] = ()
 
 
+class Copies(Record):
+    """A counted member of a group, as in {10:16}. Neither part has dice in it."""
+
+    member: Expression
+    count: Expression
+
+
+class Fields(Record):
+    """Several results of one throw, each with its name."""
+
+    names: tuple[str, ...]
+    values: tuple[Expression, ...]
+
+
 class Criterion(Record):
     """What a target, count() or only() asks of a value, as in >=8 or ={5, 6}.
 
@@ -154,6 +168,9 @@ class Definition(NamedTuple):
     """None for a roll that is made once."""
     value: Expression
 
+    def rewritten(self, change: Callable[[Expression], Expression]) -> Definition:
+        return self._replace(value=rewritten(self.value, change))
+
 
 class Block(Record):
     definitions: tuple[Definition, ...]
@@ -171,6 +188,8 @@ Expression = (
     | If
     | Dice
     | Group
+    | Copies
+    | Fields
     | Criterion
     | Function
     | Call
@@ -190,11 +209,22 @@ class Program(NamedTuple):
     """The rules from files that it may call."""
     minimize: bool = False
     """Whether the player seeks the lowest mean."""
+    given: Expression | None = None
+    """Only the throws for which this test holds are counted."""
 
     def parts(self) -> Iterator[Expression]:
         """What is written in it."""
         yield from (definition.value for definition in self.definitions)
-        yield from filter(None, (self.result, self.target, self.other))
+        yield from filter(None, (self.result, self.target, self.other, self.given))
+
+    def rewritten(self, change: Callable[[Expression], Expression]) -> Program:
+        """With every node of its rolls changed. Its target and the kept rules stay as they are."""
+        return self._replace(
+            definitions=tuple(rule.rewritten(change) for rule in self.definitions),
+            result=rewritten(self.result, change),
+            other=self.other and rewritten(self.other, change),
+            given=self.given and rewritten(self.given, change),
+        )
 
 
 def shown(name: str) -> str:
@@ -217,8 +247,10 @@ def children(node: Expression) -> tuple[Expression, ...]:
             return (operand,)
         case If(arms, otherwise):
             return (*(part for arm in arms for part in arm), otherwise)
-        case Group(members) | Criterion(_, members):
+        case Group(members) | Criterion(_, members) | Fields(_, members):
             return members
+        case Copies():
+            return node.member, node.count
         case Pick():
             return node.pool, node.body
     return (*(definition.value for definition in node.definitions), node.result)
@@ -241,6 +273,10 @@ def with_children(node: Expression, parts: tuple[Expression, ...]) -> Expression
             node = If(tuple(zip(parts[::2], parts[1::2], strict=False)), parts[-1])
         case Group(_, steps):
             node = Group(parts, steps)
+        case Copies():
+            node = Copies(*parts)
+        case Fields(names):
+            node = Fields(names, parts)
         case Criterion(sign):
             node = Criterion(sign, parts)
         case Pick():
@@ -293,6 +329,15 @@ def numbers_on(faces: Faces) -> tuple[int, ...]:
 
 def is_function(node: Expression, *names: str) -> bool:
     return isinstance(node, Function) and node.name in names
+
+
+def is_plain_die(node: Expression) -> bool:
+    return isinstance(node, Dice) and node.number == Number(1) and not node.steps
+
+
+def is_bag(node: Expression) -> bool:
+    """Whether it is a group with a counted member."""
+    return isinstance(node, Group) and any(isinstance(part, Copies) for part in node.members)
 
 
 def is_choice(node: Expression) -> bool:

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from exactdice.figures import capitalized, counted, listed
 from exactdice.notation.syntax.bounds import picks_of
-from exactdice.notation.syntax.canonical import canonical, die, heading
+from exactdice.notation.syntax.canonical import canonical, die, face_counts, heading
 from exactdice.notation.syntax.tree import (
     Arithmetic,
     Block,
     Call,
     Comparison,
+    Copies,
     Criterion,
     Definition,
     Dice,
     Expression,
     Faces,
+    Fields,
     Function,
     Group,
     If,
@@ -25,7 +27,9 @@ from exactdice.notation.syntax.tree import (
     Number,
     Pick,
     Text,
+    is_bag,
     is_counted,
+    is_plain_die,
     shown,
 )
 from exactdice.pools.steps import (
@@ -52,7 +56,8 @@ _CONDITIONS = {
 _OPENINGS = (
     "each call ",
     "if ",
-    "the result ",
+    "the result",
+    "given ",
     "a success ",
     "against ",
     "the player ",
@@ -87,6 +92,10 @@ def in_words(roll: Expression, *, nested: bool = False) -> str:
     match roll:
         case Number() | Text() | Name() | Call():
             return canonical(roll)
+        case Copies(member, count):
+            times = counted(count.value, "time") if isinstance(count, Number) else ""
+            times = times or f"{in_words(count, nested=True)} times"
+            return f"{in_words(member, nested=True)} ({times})"
         case Criterion(sign, values):
             said = [in_words(value, nested=True) for value in values]
             return _CONDITIONS[sign].format(listed(said, "or"))
@@ -98,7 +107,12 @@ def in_words(roll: Expression, *, nested: bool = False) -> str:
 
 
 def resulting(roll: Expression) -> str:
-    return in_words(roll) if isinstance(roll, If | Pick) else f"the result is {in_words(roll)}"
+    is_clause = isinstance(roll, If | Pick | Fields)
+    return in_words(roll) if is_clause else f"the result is {in_words(roll)}"
+
+
+def condition(test: Expression) -> str:
+    return f"given that {_test(test)}"
 
 
 def sentence(words: str) -> str:
@@ -126,7 +140,11 @@ def _compound(roll: Expression) -> str:
         case Group(members, steps):
             first, *others = parts = [in_words(member, nested=True) for member in members]
             pool = f"a pool of the totals of {listed(parts)}" if others else f"the dice of {first}"
+            pool = f"a pool of {listed(parts)}" if is_bag(roll) else pool
             return ", ".join([pool, *_steps(steps, ())])
+        case Fields(names, values):
+            said = [f"{name}: {_branch(value)}" for name, value in zip(names, values, strict=True)]
+            return f"the results are {'; and '.join(said)}"
         case Block(definitions, result):
             named = (f"({words})" if ";" in words else words for words in defined(definitions))
             return "; ".join([*named, resulting(result)])
@@ -160,6 +178,8 @@ def _function(name: str, operands: Sequence[Expression]) -> str:
             return f"{in_words(inner)}, rounded {_ROUNDINGS[name]}"
         case "each", (pool, Call(rule)):
             return f"what {shown(rule)} makes of each die of {in_words(pool, nested=True)}"
+        case "draw", (number, pool) if not is_plain_die(pool):
+            return f"{in_words(number, nested=True)} drawn from {in_words(pool, nested=True)}"
         case "count", (pool, Criterion("=", (Text() as symbol,))):
             return f"the number of {canonical(symbol)} in {in_words(pool, nested=True)}"
     parts = [in_words(part, nested=True) for part in operands]
@@ -196,7 +216,7 @@ def _total(roll: Expression) -> str:
 def _sides(faces: Faces) -> str:
     if die(faces)[1].isdigit():
         return f"of {counted(len(faces), 'side')}"
-    names = (canonical(Text(face)) if isinstance(face, str) else face for face in faces)
+    names = (face if n == 1 else f"{face} ({n} times)" for face, n in face_counts(faces))
     return f"with the faces {listed(names)}"
 
 

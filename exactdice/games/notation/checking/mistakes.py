@@ -26,7 +26,6 @@ from exactdice.notation.syntax.tree import (
     Function,
     Number,
     Program,
-    rewritten,
     walk,
 )
 from exactdice.pools.steps import Condition, Count, Explode, Keep, Rank, Reroll, Sign
@@ -74,13 +73,7 @@ def _in_nodes(description: str, part: str, change: Callable[[Expression], Expres
     def made_in(program: Program) -> Program:
         target = program.target and change(program.target)
         assert isinstance(target, Criterion | None)
-        return Program(
-            tuple(d._replace(value=rewritten(d.value, change)) for d in program.definitions),
-            rewritten(program.result, change),
-            target,
-            program.other and rewritten(program.other, change),
-            program.kept,
-        )
+        return program.rewritten(change)._replace(target=target)
 
     return Mistake(description, part, made_in)
 
