@@ -16,10 +16,11 @@ from exactdice.checker.logs.columns import (
     Columns,
     lacking,
 )
-from exactdice.checker.logs.notation import DICE
+from exactdice.checker.logs.notation import DICE, KEEPS
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.roster import Template
+from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Tally
 from exactdice.distribution.distribution import Distribution
 from exactdice.errors import ExactDiceError
@@ -29,7 +30,7 @@ _MAYBE_COUNT_NAMES = r"n|times|observed|rolls|number"
 _TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
 _RESULT_NAMES = r"(.*[._])?(result|net|sum|value|successes|outcome)"
 _TARGET_NAMES = r"diff|difficulty|threshold|vs"
-_CHANGING_NAMES = {
+_CHANGING = {
     "advantage": r"(.*[\W_])?(dis|(dis)?adv(antage)?)(\W.*)?",
     "changes": r"(is.)?(crit\w*|halved|doubled|resist\w*|reroll\w*|explod\w*)\??",
 }
@@ -48,12 +49,9 @@ def choose(
     roles = _what_was_rolled(everything, asked, tally)
     filled = len(roles["formulas"].cells) if "formulas" in roles else len(rows)
     roles |= _single_dice(everything, asked)
-    tens, units = ([c for c in everything if c.named(names)] for names in ("tens?", "units?|ones"))
-    if tens and units and not asked and tally.roster.asked and len(everything) - len(roles) >= 2:
-        if str(tally.roster.asked.question) == "1d100" and not any(
-            c.named(_TOTAL_NAMES) for c in everything
-        ):
-            asked, roles["units"] = tens[0], units[0]
+    query = None if "formulas" in roles else tally.roster.asked
+    if not asked and (dice := _percentile_dice(everything, query)):
+        asked, roles["units"] = dice
     others = [c for c in everything if c not in roles.values()]
     free = [c for c in others if not ("formulas" in roles and c.named(MODIFIER_NAMES))]
     usable = [c for c in free if 2 * len(c.values) > filled or c.could_count(filled)]
@@ -74,7 +72,7 @@ def choose(
     if "counts" not in roles:
         padded = [[*row, *[""] * (width - len(row))] for row in rows]
         roles |= column_sums.parts(padded, roles, spare, tally.roster)
-    roles |= _what_changes_the_roll(spare, roles, tally)
+    roles |= _what_changes_the_roll(spare, query)
     for role, column in roles.items():
         if (what := role.split()[0]) not in ("results", "counts", "die") and what[0] != "@":
             tally.note(f"Column {column.label} holds the {what}.")
@@ -87,41 +85,22 @@ def choose(
     return Columns(roles, tally)
 
 
-def _what_changes_the_roll(
-    spare: Sequence[Column], roles: dict[str, Column], tally: Tally
-) -> dict[str, Column]:
+def _what_changes_the_roll(spare: Sequence[Column], query: Sample | None) -> dict[str, Column]:
     """Such a column is used. Beside one query for every row it may not be, and is asked about."""
-    varying = [
-        c for c in spare if len(set(c.cells)) > 1 or len(c.cells) < len(roles["results"].cells)
-    ]
-    asked = None if "formulas" in roles else tally.roster.asked
-    found = {
-        role: column
-        for role, names in _CHANGING_NAMES.items()
-        for column in (varying if asked else spare)
-        if column.named(names)
-    }
-    if asked:
-        added = [
-            c for role, c in roles.items() if role.startswith((ADDED, TAKEN)) and any(c.values)
-        ]
-        added += [
-            c
-            for role, c in roles.items()
-            if role.startswith(MODIFIERS)
-            and any(c.values)
-            and not asked.question.without_modifier()[1]
-        ]
-        numbers = [c for c in varying if c.named(r"pool|sides|diff|difficulty") and c.values]
-        kept = [found["advantage"]] if "advantage" in found and "k" in str(asked.question) else []
-        for column in added + numbers + kept:
-            raise ExactDiceError(
-                f"Column {column.label} seems to change the roll from row to row. Put it in the "
-                'query, as in "1d20+@bonus" or "arete @pool vs 6", or add a column of formulas.'
-            )
-        for role in [role for role in roles if role.startswith((MODIFIERS, ADDED, TAKEN))]:
-            del roles[role]
+    columns = [c for c in spare if not query or len(set(c.cells)) > 1 or c.has_blanks]
+    found = {role: c for role, names in _CHANGING.items() for c in columns if c.named(names)}
+    for column in columns if query else ():
+        is_kept = column is found.get("advantage") and KEEPS.search(str(query and query.question))
+        if is_kept or (column.values and column.named("pool|sides|diff|difficulty")):
+            raise column.unused()
     return found
+
+
+def _percentile_dice(columns: Sequence[Column], query: Sample | None) -> list[Column]:
+    """The tens and the units of a d100, where no column adds them up."""
+    found = [c for names in ("tens?", "units?|ones") for c in columns if c.named(names)]
+    is_d100 = query and str(query.question) == "1d100" and len(found) == 2
+    return found if is_d100 and not any(c.named(_TOTAL_NAMES) for c in columns) else []
 
 
 def _column(
@@ -129,7 +108,7 @@ def _column(
 ) -> Column:
     cells = [row[index] for row in rows if index < len(row) and row[index].strip()]
     values = [result for result in map(tally.result, cells) if result is not None]
-    return Column(index, header[index].strip() if header else None, cells, values)
+    return Column(index, header[index].strip() if header else None, cells, values, len(cells) < len(rows))
 
 
 def _labels(columns: Sequence[Column]) -> str:

@@ -61,10 +61,16 @@ def parts(
     # A column may only give information. Where the sample cannot tell, a later row may.
     choices = chain.from_iterable(combinations(ways, size) for size in range(len(ways), -1, -1))
     added = min(choices, key=misfit)
-    if "formulas" in roles and roles["results"].named("total|final"):
+    if "formulas" not in roles:
+        # Beside a column of totals, the results are the bare dice.
+        is_bare = any(column.named("total|final") for column in spare)
+        for way in () if is_bare else added:
+            if any(row.added([way]) for row in rows):
+                raise way[1].unused()
+        return {"dice": dice} if dice else {}
+    if roles["results"].named("total|final"):
         added = (*added, *(w for w in ways if w not in added and w[1].named("mod|modifier")))
-    if "formulas" in roles and not dice:
-        dice = next((column for column in spare if _adds_up(column, rows, added)), None)
+    dice = dice or next((column for column in spare if _adds_up(column, rows, added)), None)
     found = {f"{role} {column.place}": column for role, column in added}
     return found | {"dice": dice} if dice else found
 

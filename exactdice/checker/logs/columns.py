@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactdice.checker.expectation import Result
-from exactdice.checker.logs.notation import DICE, modifier_of, printed, size_of
+from exactdice.checker.logs.notation import DICE, KEEPS, printed, without_modifier
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned, count_of, whole_number
 from exactdice.checker.record import NoRollError, Record
@@ -15,7 +15,6 @@ from exactdice.checker.roster import Template
 from exactdice.checker.tally import PlaceOf, Tally
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
-from exactdice.query.printed import Printed
 
 COUNT_NAMES = r"counts?|freq|frequency|occurrences|tally|counta? (of|-) .*"
 INDEX_NAMES = r"#|i|id|idx|index|no\.?|row|line|trial|run"
@@ -34,6 +33,7 @@ class Column(NamedTuple):
     cells: Sequence[str]
     """Those that are not blank."""
     values: Sequence[Result]
+    has_blanks: bool
 
     @property
     def label(self) -> str:
@@ -41,6 +41,12 @@ class Column(NamedTuple):
 
     def named(self, names: str) -> bool:
         return self.name is not None and bool(re.fullmatch(names, cleaned(self.name)))
+
+    def unused(self) -> ExactDiceError:
+        return ExactDiceError(
+            f"Column {self.label} seems to change the roll from row to row. Put it in the query, "
+            'as in "1d20+@bonus" or "arete @pool vs 6", or add a column of formulas.'
+        )
 
     def counts(self) -> list[int]:
         return [count for count in map(count_of, self.cells) if count is not None]
@@ -112,15 +118,13 @@ class Columns:
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
         if mode := _advantage(self._advantage_heading, cells.get("advantage", "")):
             formula = formula or (str(roster.asked.question) if roster.asked else "")
-            formula += "" if re.search("[0-9]k|adv|dis", formula.lower()) else f" {mode}"
+            formula += "" if KEEPS.search(formula) else f" {mode}"
         if self._added:
             formula += _added_to(formula, [(how, cells[role]) for role, how in self._added])
         single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
         groups = re.split(r"\]\W*\[", cells.get("dice", single))
         dice = tuple(map(printed, groups)) if all(map(shows_numbers, groups)) else ()
-        if len(dice) == 1 and len(dice[0].faces) - 1 == size_of(formula):
-            *faces, last = dice[0].faces  # In "3+5" for 1d20+5, the 5 is no die.
-            dice = (Printed(tuple(faces)),) if f"{last:+}" == modifier_of(formula) else dice
+        dice = without_modifier(formula, dice, None)
         total = cells["results"]
         if "units" in cells:
             total = str(_number(total) % 100 + _number(cells["units"]) % 10 or 100)

@@ -22,7 +22,7 @@ _NO_OPERATOR = r"(?<![-+*/(])(?<![-+*/] )"
 _KINDS = [
     # These come with some results only, so to count their lines as unread would bias the rest.
     ("", rf"{CRITICAL}|\b(?:nat(?:ural)? ?(?:20|1)|hit|miss|fumble|explode[ds])\b(?! on| ?[-+])"),
-    ("", r"\b(?:mod|modifier|bonus):? (?=[-+])|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|[!\"]"),
+    ("", r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|[!\"]"),
     ("w", rf"d[0-9][\w -]*[:>\]](?=[^=(\[]*{DICE.pattern})"),  # a name such as D4rk
     ("w", r"(?<![-+])[0-9]+(?::[0-9]{2})+|[0-9]{4}-[0-9]{2}-[0-9]{2}"),
     ("T", r"(?:roll(?:s|ed)|got|and) (?:an? )?-?[0-9]+ (?:(?:on|with) (?:an? )?|(?=\([0-9]*d))"),
@@ -38,6 +38,7 @@ _KINDS = [
         "c",
         r":|(?:dice|faces|roll(?:s|ed)?|results?)(?= ?[:=]? ?[\[(]-?[0-9])|(?:and )?g(?:ets|ot)\b",
     ),
+    ("c", r"(?:mod|modifier|bonus)(?=:? [-+])"),
     ("n", r"[0-9]+(?:\.[0-9]+)?(?!\w)"),
     ("o", rf"[-+*/×]|[<>]=?(?= ?[0-9]+\b)|(?<=\))\|(?={DICE.pattern})"),
     ("w", r"\w+"),

@@ -6,6 +6,8 @@ from exactdice.query.printed import Printed
 
 DICE = re.compile(r"(?<![a-z0-9_#@])[0-9]*d(?:[0-9]+|%|f(?![a-z]{2}))", re.IGNORECASE)
 UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
+KEEPS = re.compile(r"[0-9]k|adv|dis", re.IGNORECASE)
+"""The formula has its advantage in it already."""
 
 _ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
 _PERCENTILE = {"00": "100"}
@@ -29,3 +31,14 @@ def modifier_of(formula: str) -> str:
     """What such a roll adds, with its sign, or nothing."""
     group = _ONE_GROUP.fullmatch(formula)
     return group[2] + group[3] if group and group[2] else ""
+
+
+def without_modifier(
+    formula: str, dice: tuple[Printed, ...], total: str | None
+) -> tuple[Printed, ...]:
+    """In "1d20+5 (3+5)" and in "2d6+3 = 7 + 3 = 10", the last number is no die."""
+    if len(dice) != 1 or not dice[0].faces[1:] or f"{dice[0].faces[-1]:+}" != modifier_of(formula):
+        return dice
+    faces = dice[0].faces
+    is_added = len(faces) - 1 == size_of(formula) or str(sum(faces)) == total
+    return (Printed(faces[:-1]),) if is_added else dice

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from exactdice.checker.expectation import result_in
 from exactdice.checker.logs.line_tokens import CRITICAL, Tokens, tokens_of
-from exactdice.checker.logs.notation import DICE, modifier_of, printed, size_of
+from exactdice.checker.logs.notation import DICE, KEEPS, printed, size_of, without_modifier
 from exactdice.checker.numerals import plain
 from exactdice.checker.record import Record
 from exactdice.checker.roster import Roster
@@ -26,6 +26,8 @@ _WORDS = re.compile(r"(?:[^lcgGpd]*[wn)])?")
 _WORKING = re.compile(r"[^wdT]*")
 _ENDS = r"(?!\(?o[ndl(])"
 _TOTALS = [re.compile(rf"{gives}(o?n){_ENDS}") for gives in (".*G", ".*?g", ".*?c")]
+_MODIFIER_LAST = re.compile(r"[^no]*l[,pc]*\(?on\)?[^lno]*")
+"""As in "1d20: [13]+5"."""
 _OUTCOME = re.compile(r".*[gc](w)x?$")
 _NEXT_ROLL = re.compile(
     rf"d.*?(?:[gGc]o?n{_ENDS}l?(?=[^gG]*d)|(?=T[^d]*d))|d.*?lp(?=[^gG]*d[^gG]*$)"
@@ -39,9 +41,9 @@ _CHANGES = re.compile(
     r"|\bx ?[0-9]\b|\b[0-9] ?x\b",
     re.IGNORECASE,
 )
-_KEEPS = re.compile(r"[0-9]k|adv|dis", re.IGNORECASE)
-_POOL_AT_DIFFICULTY = re.compile(r"(?!1d)[0-9]+d[0-9]+\W+(?:vs|diff|tn|target)", re.IGNORECASE)
-_UNIT = re.compile(r"success(es)?$|(successes|hits)\b(?! [AD]C)", re.IGNORECASE)
+_POOL = re.compile(r"(?!1d)[0-9]+d[0-9]+(?P<target> (?:vs|diff|tn|target).*)?", re.IGNORECASE)
+_SUCCESSES = re.compile(r"\b(1 (success|hit)|[0-9]+ (successes|hits))\b(?! [AD]C)", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?<!rolls)(?<!rolled)(?<=[a-z])$")
 _DASH = re.compile(r"[0-9]+ - [0-9]*d")
 """In "Player 4 - 1d20", it may or may not be a minus."""
 _CHAIN = re.compile(r".\[|->")
@@ -103,81 +105,75 @@ def _in_words(tokens: Tokens, roster: Roster) -> Record | None:
     if is_a_setting or re.match(",?n", remark.kinds):
         return Record(None, text=tokens.text)
     lists = re.search(r"l+(?=(?:\(?on\)?)*[,pg]*$)", working.kinds)
-    groups = map(printed, working.part(*lists.span()).each("l") if lists else ())
+    groups = _dice(working.part(*lists.span()).each("l") if lists else [])
     # One number in brackets may as well be the row's number.
-    dice = tuple(group for group in groups if group.faces[1:] or formula)
+    dice = tuple(group for group in groups if len(group.faces) != 1 or formula)
     return Record(total, formula, dice, text=tokens.text if formula else "")
 
 
 def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | None:
     """None where dice are only spoken of, or asked for."""
-    start, end = next(found.span() for found in _SUM.finditer(tokens.kinds) if "d" in found[0])
-    opens = tokens.kinds.count("(", start, end) > tokens.kinds.count(")", start, end)
-    start += opens or tokens.part(start).text.startswith("- ")  # as in "Ana - 1d20"
-    label, named, rest = tokens.part(0, start), tokens.part(start, end), tokens.part(end)
+    label, named, rest = _at_formula(tokens)
     formula = "".join(named.each("dno()")).replace("|", "+")
-    unread = Record(None, text=tokens.text)
     words, after = rest.split(_WORDS)
-    if words.kinds and roster.is_query(worded := f"{formula} {words.text}"):
+    if words.kinds and roster.is_query(worded := f"{formula} {words.text.strip('()')}"):
         formula, rest = worded, after
     working, total, remark = _at_total(rest, roster)
-    if is_first := total is None and re.search(r"T\(?$", label.kinds):
+    if is_total_first := total is None and re.search(r"T\(?$", label.kinds):
         total = re.findall("-?[0-9]+", label.each("T")[-1])[0]
         working, remark = rest.split(_WORKING)
-    if total is None and "l" not in named.kinds and not re.search("[lngGc]", rest.kinds):
-        return unread if "T" in label.kinds else None
-
+    if not (total or "l" in named.kinds or "T" in label.kinds or re.search("[lngGc]", rest.kinds)):
+        return None
+    if DICE.fullmatch(formula) and _MODIFIER_LAST.fullmatch(named.kinds + working.kinds):
+        formula += "".join(working.each("on"))
     lists = named.each("l") + working.each("l") or remark.part(0, 1).each("l")
-    aside = f"{label.text} {rest.text}"
-    changes = _CHANGES.search(_ADVANTAGE.sub("", aside) if _KEEPS.search(formula) else aside)
-    is_whole = _WORKING.fullmatch(working.kinds) and not (changes or _DASH.match(named.text))
-    has_sign = tokens.kinds[start] == "o" and (formula[0] != "-" or label.kinds.endswith("w"))
-    if not is_whole or has_sign or re.match(r"\(?o?[dn]$|\(?od", remark.kinds):
-        return unread
-    formula, dice, is_repeated = _with_working(formula, lists, working, total)
-    is_doubtful = not is_repeated or bool(re.match(",?n|[gG]o?n", remark.kinds))
-    if _POOL_AT_DIFFICULTY.match(formula) or (_UNIT.match(remark.text) and size_of(formula)):
-        is_sum = len(dice) == 1 and str(sum(dice[0].faces)) == total and size_of(formula) != 1
-        formula += "" if is_sum else " successes"  # by a rule that the line does not give
-    if not any(group.faces for group in dice):
-        is_led_in = not label.kinds.endswith("w") or label.text.lower().endswith(
-            ("rolls", "rolled")
-        )
-        is_prose = is_first or not is_led_in or remark.text[:1].islower()
-        if total is None or is_doubtful or "?" in remark.text or (is_prose and not in_prose):
-            return unread
-    # In "1d20+5 (18)", the number may be the die or the total.
-    if (
-        total is None
-        and "l" not in named.kinds
-        and modifier_of(formula)
-        and "n" not in working.kinds
-    ):
-        if not dice[0].faces[1:]:
-            return unread
-    # A critical hit may double the total, and not say so.
-    is_doubtful |= bool(re.search(CRITICAL, tokens.line, re.IGNORECASE)) and "d20" not in formula
+    dice = without_modifier(formula, _dice(lists), total) if "+" in "".join(lists) else _dice(lists)
+    if _counts_successes(formula, dice, total, tokens.line):
+        formula += " successes"  # by a rule that the line does not give
+
+    # Numbers that the formula does not account for are harmless only if the dice make the total.
+    has_other_numbers = bool(
+        working.each("n") not in ([], tokens_of(formula).each("n"))
+        or re.match("[,gG]?o?n", remark.kinds)
+        or ("+" in "".join(lists) and len(dice[0].faces) not in (1, size_of(formula)))
+    )
+    if any(group.faces for group in dice):
+        # In "1d20+5 (18)" the number may be the total, and in "1d20 (9) (-1)" it is no die.
+        groups = len(DICE.findall(formula)) if total or "l" in named.kinds else 0
+        is_clear = not any(re.fullmatch(r"\(-?[0-9]+\)", faces) for faces in lists[groups:])
+    else:
+        is_prose = is_total_first or remark.text[:1].islower() or _SENTENCE.search(label.text)
+        is_clear = bool(total) and not (has_other_numbers or (is_prose and not in_prose))
+        is_clear = is_clear and "?" not in remark.text
+    if not (is_clear and _WORKING.fullmatch(working.kinds)) or _is_changed(formula, label, named, rest):
+        return Record(None, text=tokens.text)
+    may_be_doubled = "d20" not in formula and re.search(CRITICAL, tokens.line, re.IGNORECASE)
+    is_doubtful = has_other_numbers or bool(may_be_doubled)
     return Record(total, formula, dice, text=tokens.text, is_doubtful=is_doubtful)
 
 
-def _with_working(
-    formula: str, lists: list[str], working: Tokens, total: str | None
-) -> tuple[str, tuple[Printed, ...], bool]:
-    """The formula, its dice, and whether the working does no more than repeat the formula."""
-    dice = tuple(Printed() if _CHAIN.search(faces) else printed(faces) for faces in lists)
-    if lists and not all(group.faces for group in dice):
-        dice = (Printed(),)
-    is_bare = DICE.fullmatch(formula)
-    if is_bare and re.fullmatch(r"[^no]*l[,p]?\(?on\)?[^lno]*", working.kinds):
-        formula += "".join(working.each("on"))  # "1d20: [13]+5"
-    elif len(lists) == 1 and "+" in lists[0]:  # "2d6+3: 4+2+3", where the 3 is no die
-        faces = dice[0].faces
-        formula += f"+{faces[-1]}" if is_bare and len(faces) - 1 == size_of(formula) else ""
-        is_added = str(sum(faces)) == total or len(faces) - 1 == size_of(formula)
-        if is_added and modifier_of(formula) == f"+{faces[-1]}":
-            dice = (Printed(faces[:-1]),)
-        elif not size_of(formula):
-            return formula, dice, False
-    constants = tokens_of(formula).each("n")
-    is_listed = all(faces[0] == "[" for faces in lists[len(DICE.findall(formula)) :])
-    return formula, dice, is_listed and working.each("n") in ([], constants)
+def _at_formula(tokens: Tokens) -> tuple[Tokens, Tokens, Tokens]:
+    """The label, the first sum that holds dice, and the rest."""
+    start, end = next(found.span() for found in _SUM.finditer(tokens.kinds) if "d" in found[0])
+    opens = tokens.kinds.count("(", start, end) > tokens.kinds.count(")", start, end)
+    start += opens or tokens.part(start).text.startswith("- ")  # as in "Ana - 1d20"
+    return tokens.part(0, start), tokens.part(start, end), tokens.part(end)
+
+
+def _is_changed(formula: str, label: Tokens, named: Tokens, rest: Tokens) -> bool:
+    """Whether the formula may be only a part of the roll, as in "STR + 1d20" or "half of 8d6"."""
+    aside = f"{label.text} {rest.text}"
+    is_joined = named.kinds[0] == "o" and (formula[0] != "-" or label.kinds.endswith("w"))
+    changes = _CHANGES.search(_ADVANTAGE.sub("", aside) if KEEPS.search(formula) else aside)
+    return bool(is_joined or changes or _DASH.match(named.text))
+
+
+def _counts_successes(formula: str, dice: tuple[Printed, ...], total: str | None, line: str) -> bool:
+    is_the_sum = len(dice) == 1 and str(sum(dice[0].faces)) == total
+    pool = _POOL.fullmatch(formula)
+    return bool(pool and (pool["target"] or _SUCCESSES.search(line)) and not is_the_sum)
+
+
+def _dice(lists: list[str]) -> tuple[Printed, ...]:
+    """Chains, such as [2, [6, 3], 4], are not followed."""
+    return (Printed(),) if any(map(_CHAIN.search, lists)) else tuple(map(printed, lists))

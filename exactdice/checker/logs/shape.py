@@ -18,6 +18,9 @@ TABLE, HISTOGRAM, PLAIN = "table", "histogram", "one result a line"
 ROLLER, CHAT = "a roll on every line", "rolls among other lines"
 FORMULA_NAMES = r"(.*[. _])?(formula|query|notation|expression)"
 
+_DICE_LIST = re.compile(r"[\[(]\W*[0-9\]]")
+"""A list of dice, which may be empty."""
+
 _DELIMITERS = ("\t", ";", ",", "|", ":", " ")
 _DETECTION_LINES = 200
 _TITLE_LINES = 30
@@ -49,11 +52,10 @@ def layout_of(lines: Sequence[str], tally: Tally) -> Layout:
             return Layout(HISTOGRAM, next(counted, 0))
         found = [roller_lines.records(line, roster, in_prose=True) for line in sample]
         named = sum(any(record.text and record.formula for record in rolls) for rolls in found)
-        with_dice = [any(record.dice for record in rolls) for rolls in found]
         if named and 10 * named >= len(sample):
             return Layout(CHAT, 0)
-        if _mostly(with_dice):
-            return Layout(ROLLER, lines.index(sample[with_dice.index(True)]))
+        if _mostly(any(record.dice for record in rolls) for rolls in found):
+            return Layout(ROLLER, next(i for i, line in enumerate(lines) if _DICE_LIST.search(line)))
     delimiter = _delimiter_of(lines, tally)
     if delimiter in ("", " ", ":") and tally.column is None and _mostly("=" in s for s in sample):
         return Layout(ROLLER, next(index for index, line in enumerate(lines) if "=" in line))
