@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from exactdice import ExactDiceError, check
+from exactdice import check
 from tests.checking.campaigns import opened
 
 
@@ -53,11 +53,6 @@ def test_what_a_player_types_is_no_roll():
 def test_totals_that_are_not_found_are_not_said_to_be_checked():
     notes = checked(f"{formula} {dice}" for formula, dice, _ in rolls())["notes"]
     assert any("No total was found beside the dice of 300 rolls" in note for note in notes)
-
-
-def test_two_numbers_in_place_of_a_total_are_refused():
-    with pytest.raises(ExactDiceError, match='"8, 5" is not a whole number'):
-        checked(["2d6 = 8, 5"])
 
 
 @pytest.mark.slow

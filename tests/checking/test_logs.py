@@ -133,6 +133,11 @@ FORMS = {
     "a printed DataFrame": lines("{i:<5} {n:3}", "      net") + "\n[3000 rows x 1 columns]\n",
     "a pivot table": table("{n},{count}", "Row Labels,Count of net") + "(blank),\nGrand Total,3000",
     "a sum under the rolls": CSV + f"Total,{sum(ROLLS)}\n",
+    "JSON Lines in a code fence": "```json\n" + lines('{{"id": {i}, "net": {n}}}') + "```\n",
+    "one row": ",".join(map(str, ROLLS)),
+    "one row, with a label": "net: " + " ".join(map(str, ROLLS)) + "\n",
+    "two long rows": "\n".join("\t".join(map(str, half)) for half in (ROLLS[:999], ROLLS[999:])),
+    "a column that cannot be the roll": lines("3,{n},2025", "session,roll,year"),
     "JSON Lines with gaps": lines('{{"net": "{n}"}}\n'),
 }
 
@@ -200,7 +205,7 @@ def test_an_impossible_result_is_placed(run):
 
 
 def test_an_unclear_column_is_asked_for(run):
-    log = saved(lines("{i},{n},3", "roll,net,ones"))
+    log = saved(lines("{i},{n},{n}", "roll,net,ones"))
     assert '"roll", "net" and "ones": choose one with --column' in run("check", log, QUERY).refusal
     assert 'Did you mean "net"' in run("check", log, QUERY, "--column", "nett").refusal
     assert (
@@ -274,7 +279,7 @@ def spoilt(text, number, line):
         (spoilt(PLAIN, 2, "oops"), "Line 2:"),
         (spoilt(PLAIN, 7, "botch"), "Line 7:"),
         (spoilt(PLAIN * 60, 170_001, "1,5"), "Line 170001:"),
-        (spoilt(FORMS["roller"], 9, "4d10>=6f=1"), "Line 9:"),
+        (spoilt(FORMS["roller of bare dice"], 9, "[9, 3"), "Line 9:"),
         (spoilt(CSV, 2, "1,oops"), "Line 2:"),
         (spoilt(CSV, 2, "oops"), "Line 2:"),
         (spoilt(CSV, 2500, "2499,"), "Line 2500:"),
@@ -290,7 +295,7 @@ def spoilt(text, number, line):
         (lines("{i}", "roll"), "results are missing"),
         (lines("{i},Erfolg", "id,outcome"), "Line 2:"),
         (PLAIN + "mean = 2\n", "Line 3001:"),
-        (FORMS["roller"] + "Rolls = 3\n", "Line 3001:"),
+        (FORMS["roller of bare dice"] + "Rolls = 3\n", "Line 3001:"),
         ("true\nbotch\n", "Line 2:"),
         (lines("net={n} difficulty=6"), "Line 1:"),
         ("[null, 1, 2]", "Record 1:"),

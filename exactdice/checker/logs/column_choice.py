@@ -7,11 +7,8 @@ from exactdice import limits
 from exactdice.checker.logs import column_sums, shape
 from exactdice.checker.logs.column_sums import MODIFIER_NAMES
 from exactdice.checker.logs.columns import (
-    ADDED,
     COUNT_NAMES,
     INDEX_NAMES,
-    MODIFIERS,
-    TAKEN,
     Column,
     Columns,
     lacking,
@@ -108,7 +105,9 @@ def _column(
 ) -> Column:
     cells = [row[index] for row in rows if index < len(row) and row[index].strip()]
     values = [result for result in map(tally.result, cells) if result is not None]
-    return Column(index, header[index].strip() if header else None, cells, values, len(cells) < len(rows))
+    return Column(
+        index, header[index].strip() if header else None, cells, values, len(cells) < len(rows)
+    )
 
 
 def _labels(columns: Sequence[Column]) -> str:

@@ -145,7 +145,9 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
         is_prose = is_total_first or remark.text[:1].islower() or _SENTENCE.search(label.text)
         is_clear = bool(total) and not (has_other_numbers or (is_prose and not in_prose))
         is_clear = is_clear and "?" not in remark.text
-    if not (is_clear and _WORKING.fullmatch(working.kinds)) or _is_changed(formula, label, named, rest):
+    if not (is_clear and _WORKING.fullmatch(working.kinds)) or _is_changed(
+        formula, label, named, rest
+    ):
         return Record(None, text=tokens.text)
     may_be_doubled = "d20" not in formula and re.search(CRITICAL, tokens.line, re.IGNORECASE)
     is_doubtful = has_other_numbers or bool(may_be_doubled)
@@ -162,13 +164,15 @@ def _at_formula(tokens: Tokens) -> tuple[Tokens, Tokens, Tokens]:
 
 def _is_changed(formula: str, label: Tokens, named: Tokens, rest: Tokens) -> bool:
     """Whether the formula may be only a part of the roll, as in "STR + 1d20" or "half of 8d6"."""
-    aside = f"{label.text} {rest.text}"
+    aside = " ".join([label.text, *named.each("t"), rest.text])
     is_joined = named.kinds[0] == "o" and (formula[0] != "-" or label.kinds.endswith("w"))
     changes = _CHANGES.search(_ADVANTAGE.sub("", aside) if KEEPS.search(formula) else aside)
     return bool(is_joined or changes or _DASH.match(named.text))
 
 
-def _counts_successes(formula: str, dice: tuple[Printed, ...], total: str | None, line: str) -> bool:
+def _counts_successes(
+    formula: str, dice: tuple[Printed, ...], total: str | None, line: str
+) -> bool:
     is_the_sum = len(dice) == 1 and str(sum(dice[0].faces)) == total
     pool = _POOL.fullmatch(formula)
     return bool(pool and (pool["target"] or _SUCCESSES.search(line)) and not is_the_sum)

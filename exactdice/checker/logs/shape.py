@@ -55,7 +55,9 @@ def layout_of(lines: Sequence[str], tally: Tally) -> Layout:
         if named and 10 * named >= len(sample):
             return Layout(CHAT, 0)
         if _mostly(any(record.dice for record in rolls) for rolls in found):
-            return Layout(ROLLER, next(i for i, line in enumerate(lines) if _DICE_LIST.search(line)))
+            return Layout(
+                ROLLER, next(i for i, line in enumerate(lines) if _DICE_LIST.search(line))
+            )
     delimiter = _delimiter_of(lines, tally)
     if delimiter in ("", " ", ":") and tally.column is None and _mostly("=" in s for s in sample):
         return Layout(ROLLER, next(index for index, line in enumerate(lines) if "=" in line))
