@@ -36,7 +36,9 @@ def caller(
         p for p in signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
     if named and named[0].name == "self":
-        raise ExactDiceError("The function is a method. Name it on an object, as in die.roll.")
+        raise ExactDiceError(
+            "The function is a method. Name it on an object, as in 'bot.py:Cup(2).throw'."
+        )
     if arguments and named and _wants_source(named[0]):
         arguments = (source, *arguments)
     try:

@@ -34,7 +34,11 @@ def load(path: Path) -> ModuleType:
     places = [str(folder), str(Path.cwd()), *sys.path, str(path.resolve().parent)]
     sys.path[:] = dict.fromkeys(places)
     before = set(sys.modules)
-    exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
+    ours, sys.argv = sys.argv, [str(path)]  # it may parse arguments of its own
+    try:
+        exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
+    finally:
+        sys.argv = ours
     imported = (getattr(sys.modules[new], "__file__", None) for new in set(sys.modules) - before)
     mark_as_input(path, *map(Path, filter(None, imported)))
     return module

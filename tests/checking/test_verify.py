@@ -26,6 +26,12 @@ def roll(rng):
                 break
     return net
 """
+STREAK = """
+def roll(r):
+    face, kept = r.randint(1, 6), {kept}
+    kept["ones"] = kept.get("ones", 0) + 1 if face == 1 else 0
+    return 6 if kept["ones"] > 500 else face
+"""
 NUMPY = numpy.random.RandomState(1)
 RARELY = """
 import {module}
@@ -121,74 +127,113 @@ def test_the_rounding_of_a_float_is_no_fault(run):
 @pytest.mark.parametrize(
     ("source", "doubt"),
     [
-        (RARELY.format(module="time", call="time.time_ns() % 10**12"), "time"),
-        (RARELY.format(module="os", call="os.getpid()"), "getpid"),
-        (RARELY.format(module="os", call="open(__file__).close() is None"), "open"),
-        (RARELY.format(module="datetime", call="datetime.date.today().year"), "datetime"),
-        (RARELY.format(module="numpy", call="numpy.random.rand() < 2"), "numpy.random"),
+        (STREAK.format(kept="vars(r)"), "a later call gave 6"),
+        (STREAK.format(kept="globals()"), "a later call gave 6"),
+        (STREAK.format(kept="vars(roll)"), "a later call gave 6"),
         (
-            "calls = 0\ndef roll(r):\n    global calls\n    calls += 1\n"
-            "    return 6 if calls == 10**6 else r.randint(1, 6)",
-            '"calls"',
+            "import itertools\ncalls = itertools.count(1)\n"
+            "def roll(r): return max(r.randint(1, 6), 6 * (next(calls) % 10_000 == 0))",
+            "a later call gave 6",
         ),
         (
-            "class Bot:\n    calls = 0\n    def die(self, r):\n        self.calls += 1\n"
-            "        return r.randint(1, 6)\nroll = Bot().die",
-            "changes",
-        ),
-        (
-            "import random\nBONUS = int(random.random() < 1e-9)\n"
-            "def roll(): return random.randint(1, 6) + BONUS",
-            "as it loads",
-        ),
-        (
-            "import random\nBONUS = int(random.Random().random() < 1e-9)\n"
-            "def roll(): return random.randint(1, 6) + BONUS",
-            "as it loads",
+            "last = []\ndef roll(r):\n    last.append(r.randint(1, 6))\n"
+            "    return 1 if last[-3:] == [6, 2, 5] else last[-1]",
+            "a later call gave 1",
         ),
         (
             "dry = 0\ndef roll(r):\n    global dry\n"
             "    face = 6 if dry >= 20 else r.randint(1, 6)\n"
             "    dry = 0 if face == 6 else dry + 1\n    return face",
-            '"dry"',
+            "another way",
         ),
         (
-            "LUCK = {'ones': 0}\ndef roll(r):\n    face = r.randint(1, 6)\n"
-            "    LUCK['ones'] = LUCK['ones'] + 1 if face == 1 else 0\n"
-            "    return 2 if LUCK['ones'] > 20 else face",
-            '"LUCK"',
+            "seen = [0] * 6\ndef roll(r):\n"
+            "    (face,) = r.choices(range(6), [1 + (n < max(seen) - 9) for n in seen])\n"
+            "    seen[face] += 1\n    return face + 1",
+            "another way",
         ),
         (
-            "SEEN = []\nclass Die:\n    @property\n    def sides(self):\n"
-            "        SEEN.append(1)\n        return 6 + (len(SEEN) > 10**6)\n"
-            "def roll(r): return r.randint(1, Die().sides)",
-            '"SEEN"',
+            "calls = []\ndef roll(r):\n    calls.append(face := r.randint(1, 6))\n"
+            "    return 6 if calls == [1] else face",
+            "a fresh start gave 6",
         ),
         (
-            "import functools\n@functools.cache\ndef seen(): return []\n"
-            "def roll(r):\n    seen().append(1)\n    return r.randint(1, 6 + len(seen()) // 9999)",
-            '"seen"',
-        ),
-        (
-            "TABLE = [[n] for n in range(6000)]\ndef roll(r): return r.randint(*TABLE[1], 6)",
-            "more values",
-        ),
-        (
-            "import sqlite3\ndb = sqlite3.connect(':memory:')\n"
-            "def roll(r): return r.randint(1, 6 + db.total_changes)",
-            '"db"',
-        ),
-        (
-            "open('late_helper.py', 'w').write('SEEN = []')\n"
-            "def roll(r):\n    from late_helper import SEEN\n    SEEN.append(1)\n"
-            "    return r.randint(1, 6 + len(SEEN) // 9999)",
-            '"late_helper"',
+            "import numpy\nown = numpy.random.RandomState(0)\n"
+            "def roll(r): return max(r.randint(1, 6), 6 * (own.rand() < 0.001))",
+            "a later call gave 6",
         ),
     ],
 )
-def test_what_is_not_followed_is_never_proved(run, source, doubt):
+def test_a_call_that_differs_from_an_earlier_one(run, source, doubt):
+    done = verify(run, source, "1d6", "--json")
+    assert (done.status, done.json["verdict"]) == (3, "inconclusive")
+    assert doubt in done.json["doubt"]
+
+
+def test_dice_that_are_rolled_as_the_file_loads(run):
+    source = "import random\nB = random.random() < 1e-9\ndef roll(r): return r.randint(1, 6) + B"
     found = verify(run, source, "1d6", "--json").json
-    assert found["verdict"] == "consistent" and doubt in found["doubt"]
+    assert found["verdict"] == "consistent" and "as it loads" in found["doubt"]
+
+
+def test_a_proof_says_what_it_is_about(run):
+    source = "import os\nos.mkdir('only_once')\ndef roll(r): return r.randint(1, 6)"
+    assert "Proved, for one call from a fresh start" in verify(run, source, "1d6").prose
+
+
+CUP = """
+import argparse, collections, random
+parser = argparse.ArgumentParser()
+parser.parse_args()
+Throw = collections.namedtuple("Throw", "total dice")
+class Cup:
+    def __init__(self, dice, rng=None):
+        self.dice, self.rng, self.totals = dice, rng or random.Random(), []
+    def throw(self, sides=6):
+        return sum(self.rng.randint(1, sides) for _ in range(self.dice))
+    def never_twice(self):
+        self.totals.append(self.throw())
+        return self.totals[-1] + (self.totals[-2:-1] == self.totals[-1:])
+def throw(rng):
+    dice = [rng.randint(1, 6), rng.randint(1, 6)]
+    return Throw(sum(dice), dice)
+def named(): return {"total": throw(random).total + len(parser.parse_known_args()[1])}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "query", "verdict"),
+    [
+        ("Cup(2).throw", "2d6", "proved"),
+        ("Cup(dice=2).throw(4)", "2d4", "proved"),
+        ("Cup(2).never_twice", "2d6", "inconclusive"),
+        ("throw()[0]", "2d6", "proved"),
+        ("throw().dice[-1]", "1d6", "proved"),
+        ("throw().total", "1d11+1", "mismatch"),
+        ("named()['total']", "2d6", "proved"),
+    ],
+)
+def test_a_method_or_a_part_in_a_file_with_arguments_of_its_own(run, name, query, verdict):
+    Path("bot.py").write_text(CUP)
+    assert run("verify", f"bot.py:{name}", query, "--json").json["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("Cup(2).thro", 'Did you mean "throw"'),
+        ("Cup.throw", "Cup(2).throw"),
+        ("throw()[2]", 'The Throw has no "[2]"'),
+        ("throw()[0] + 1", "plain values"),
+        ("throw", "Name a part"),
+        ("named", "Name a part"),
+        ("parser", "not a function"),
+    ],
+)
+def test_a_method_or_a_part_that_is_not_there(run, name, cause):
+    Path("bot.py").write_text(CUP)
+    assert cause in run("verify", f"bot.py:{name}", "2d6").refusal
 
 
 @pytest.mark.slow
@@ -209,7 +254,8 @@ def test_what_is_not_followed_is_never_proved(run, source, doubt):
         ("choices([1, 2], [0.1, 0.9])[0]", [1, 9]),
     ],
 )
-def test_dice_made_of_floats(run, die, chances):
+def test_dice_made_of_floats(run, monkeypatch, die, chances):
+    monkeypatch.setattr("exactdice.checker.verify.memory._SECONDS", 0.02)
     source = f"import math\nfrom random import *\ndef roll(): return {die}"
     faces = [str(face) for face, times in enumerate(chances, 1) for _ in range(times)]
     found = verify(run, source, f"d{{{','.join(faces)}}}", "--json").json

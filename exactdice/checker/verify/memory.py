@@ -1,95 +1,57 @@
-"""Watching what a simulator keeps from one roll to the next.
+"""Looking for a memory in a simulator: the same dice must always lead the same way.
 
-Every path is run once, so a counter that cheats on each thousandth roll would go unseen. Any change
-therefore stands in a proof's way. It is sought after each path, since a count of rolls without a
-six may well be back at 0 by the end.
+Take a d6 that gives a 6 after twenty rolls without one. Each of its six paths is right when it is
+run once. Fed a 1 again and again, it strays from that path on the 21st call.
+
+This can find a memory, and never rule one out.
 """
 
-import io
-import pickle
-import threading
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from types import FunctionType, MappingProxyType, MethodType, ModuleType, NoneType
-from typing import Any
+from time import monotonic
 
-from exactdice.checker.verify.reach import MOST_VALUES, Held, is_own_module, outside_source, reached
-from exactdice.figures import quoted
+from exactdice.checker.verify.paths import Path, Roll, Search, shown
 
-_CODE = (ModuleType, FunctionType, type, property, cached_property, staticmethod, classmethod)
-# A draw from any generator but the given one is refused, so its state cannot matter.
-_STEADY = (*_CODE, Random, type(threading.Lock()), type(threading.RLock()), NoneType)
-_IMMUTABLE = (int, float, str, bytes, range)
-_BYTES_A_PATH, _NAMES_A_PATH = 1000, 50
-_FIRST_PATHS = 200
+_CALLS = 20_000
+_SHORT_RUN = 30
+_FRESH_STARTS = 20
+_SECONDS = 2
+"""A slow function is called less often."""
+
+# Made here, since no other generator may be drawn from while a simulator runs.
+_SHUFFLE = Random(0).choices(range(_CALLS), k=_CALLS // 4)
 
 
-class Memory:
-    def __init__(self, function: object) -> None:
-        self._function, self._held = function, reached(function)
-        self._named = [(current, held) for held in self._held if (current := held.current)]
-        self._data = [held for held in self._held if _is_data(held.value)]
-        mutable = {id(h.value): h for h in self._data if not isinstance(h.value, _IMMUTABLE)}
-        self._pickled = [(held, _pickled(held.value)) for held in mutable.values()]
-        size = sum(len(state or "") for _, state in self._pickled)
-        # Much data is compared less often, or a long search would do little else.
-        self._gap = 1 + size // _BYTES_A_PATH + len(self._named) // _NAMES_A_PATH
-        self._changed: Held | None = None
+def sign_of_memory(search: Search, roll: Roll, restarted: Callable[[], Roll | None]) -> str:
+    """How a call differed from an earlier one with the same dice, or nothing."""
+    deadline = monotonic() + _SECONDS
+    for path in _in_a_row(search.examples):
+        if difference := _difference(path, search.replayed(roll, path), "a later call"):
+            return difference
+        if monotonic() > deadline:
+            break
+    # Only the first path of the search had a fresh start.
+    deadline = monotonic() + _SECONDS
+    for path in search.examples[:_FRESH_STARTS]:
+        if monotonic() > deadline or not (fresh := restarted()):
+            break
+        if difference := _difference(path, search.replayed(fresh, path), "a fresh start"):
+            return difference
+    return ""
 
-    def watch(self, paths: int) -> None:
-        if self._changed is None and (paths < _FIRST_PATHS or paths % self._gap == 0):
-            self._changed = self._first_changed()
 
-    def stored(self) -> str:
-        """The name of any plain data that it reads, or nothing."""
-        return next((held.name for held in self._data), "")
+def _in_a_row(paths: Sequence[Path]) -> Iterator[Path]:
+    """Short streaks of each path, then all of them mixed, then long streaks."""
+    yield from (path for path in paths for _ in range(_SHORT_RUN))
+    yield from (paths[place % len(paths)] for place in _SHUFFLE)
+    yield from (path for path in paths for _ in range(_CALLS // len(paths)))
 
-    def doubt(self) -> str:
-        now = reached(self._function)
-        if module := outside_source(now):
-            return f"it also uses {module}, which may differ from one run to the next"
-        if changed := self._changed or self._first_changed():
-            name = quoted(changed.name)
-            return f"it changes {name} as it rolls, so one roll may affect a later one"
-        known = {id(held.value) for held in self._held}
-        if len(known) > MOST_VALUES:
-            return "it reaches more values than can be watched"
-        late = (h for h in now if id(h.value) not in known)
-        unwatched = [held for held, state in self._pickled if state is None]
-        for held in (*unwatched, *(held for held in late if is_own_module(held.value))):
-            return f"what it keeps in {quoted(held.name)} between rolls cannot be watched"
+
+def _difference(first: Path, again: Path | None, when: str) -> str:
+    if again and (again.result, again.chances) == (first.result, first.chances):
         return ""
-
-    def _first_changed(self) -> Held | None:
-        for current, held in self._named:
-            if current() is not held.value:
-                return held
-        for held, state in self._pickled:
-            if state is not None and _pickled(held.value) != state:
-                return held
-        return None
-
-
-def _is_data(value: object) -> bool:
-    if isinstance(getattr(value, "__self__", None), _STEADY) and hasattr(value, "__self__"):
-        return False  # a built-in function, or a method of something steady
-    return not isinstance(value, (*_STEADY, MethodType, partial))
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        if hasattr(type(value), "cache_info"):
-            raise pickle.PicklingError  # a cache pickles as its name, without what it holds
-        if isinstance(value, _STEADY) and value not in (int, tuple):
-            return int, (id(value),)
-        return (tuple, ([*value.items()],)) if type(value) is MappingProxyType else NotImplemented
-
-
-def _pickled(value: object) -> bytes | None:
-    """None for what cannot be looked into, such as a database or a generator."""
-    file = io.BytesIO()
-    try:
-        _Pickler(file).dump(value)
-    except Exception:
-        return None
-    return file.getvalue()
+    is_same_way = again and again.chances == first.chances
+    other = f"gave {again.result}" if again and is_same_way else "drew its dice in another way"
+    return (
+        f"after drawing {shown(first.dice) or 'nothing'} it gave {first.result}, but {when} {other}"
+    )

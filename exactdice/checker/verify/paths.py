@@ -5,35 +5,46 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, count
+from typing import NamedTuple
 
 from exactdice.checker.simulator import as_cell
-from exactdice.checker.verify.draws import UNREPEATABLE, Draws, Weighted
+from exactdice.checker.verify.draws import UNREPEATABLE, Draws, Refused, Weighted
 
 DEEPEST = 200
 """No path branches after so many draws, so one exploding die does not take the whole budget."""
 
-_REPLAYS = 10
+_EXAMPLES = 100
 _SHOWN_DICE = 40
 
 Rarity = int | Fraction
 """One over a chance, which for fair dice is a whole number and so quick to compare."""
 
 
+Roll = Callable[[], object]
+
+
+class Path(NamedTuple):
+    picks: Sequence[int]
+    dice: Sequence[object]
+    chances: Sequence[int | Sequence[Fraction]]
+    """For each draw, its number of equal options, or the chance of each."""
+    result: str
+
+
 class Search:
-    def __init__(
-        self, roll: Callable[[], object], draws: Draws, watch: Callable[[int], None]
-    ) -> None:
-        self._roll, self._draws, self._watch = roll, draws, watch
+    def __init__(self, roll: Roll, draws: Draws) -> None:
+        self._roll, self._draws = roll, draws
         self._rarities: defaultdict[str, Counter[Rarity]] = defaultdict(Counter)
-        self._scripts: dict[str, Sequence[int]] = {}
         self._order = count()
         # A path's picks, a depth, and the equally likely picks not yet tried there.
         self._waiting: list[tuple[Rarity, int, Sequence[int], int, Iterator[int]]] = []
-        self.paths = 0
+        self.paths = self.calls = 0
         self.rarest: Rarity = 1
         """Of the paths that were followed."""
         self.witnesses: dict[str, Sequence[object]] = {}
         """For each result, the draws of the first path that gave it."""
+        self.examples: list[Path] = []
+        """The first paths, and the first to each of the first results."""
 
     def follow(self, enough: Callable[[], bool]) -> None:
         self._run((), 1)
@@ -44,20 +55,32 @@ class Search:
                 heapq.heappop(self._waiting)
             else:
                 self._run((*picks[:depth], pick), rarity)
-        for result, script in list(self._scripts.items())[: _REPLAYS**2] * _REPLAYS:
-            if self._result(script) != result or len(self._draws.options) != len(script):
-                self._draws.refuse(UNREPEATABLE)
 
-    def _result(self, script: Sequence[int]) -> str:
+    def replayed(self, roll: Roll, path: Path) -> Path | None:
+        """Where the same picks lead now. None if they no longer fit the draws."""
+        try:
+            return self._latest(self._result(roll, path.picks), path.dice)
+        except Refused:
+            if self._draws.refusal != UNREPEATABLE:
+                raise
+        self._draws.refusal = ""
+        return None
+
+    def _latest(self, result: str, dice: Sequence[object]) -> Path:
+        chances = [o.chances if isinstance(o, Weighted) else len(o) for o in self._draws.options]
+        return Path(self._draws.picks, dice, chances, result)
+
+    def _result(self, roll: Roll, script: Sequence[int]) -> str:
         draws = self._draws
         draws.play(script)
-        value = self._roll()
+        value = roll()
+        self.calls += 1
         if draws.refusal or len(draws.options) < len(script):
             draws.refuse(draws.refusal or UNREPEATABLE)
         return str(value) if type(value) is int and abs(value) < 10**18 else as_cell(value)
 
     def _run(self, script: Sequence[int], rarity: Rarity) -> None:
-        result = self._result(script)
+        result = self._result(self._roll, script)
         picks = self._draws.picks
         for depth in range(len(script), len(picks)):
             options, pick = self._draws.options[depth], picks[depth]
@@ -71,10 +94,12 @@ class Search:
                 self._wait(rarity, picks, depth, chain(range(pick), range(pick + 1, len(options))))
             self.rarest = max(self.rarest, rarity)
         self._rarities[result][rarity] += 1
-        if result not in self.witnesses:
-            self.witnesses[result], self._scripts[result] = self._draws.drawn(), picks
+        is_new = result not in self.witnesses
+        if is_new:
+            self.witnesses[result] = self._draws.drawn()
+        if self.paths < _EXAMPLES or (is_new and len(self.witnesses) <= _EXAMPLES):
+            self.examples.append(self._latest(result, self._draws.drawn()))
         self.paths += 1
-        self._watch(self.paths)
 
     def _wait(
         self, rarity: Rarity, picks: Sequence[int], depth: int, untried: Iterator[int]

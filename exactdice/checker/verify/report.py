@@ -31,6 +31,8 @@ class Verification(Report):
     """How far off the exact chances may be."""
     replaced: str
     """The optional argument in whose place the source was given."""
+    has_memory: bool
+    """The same dice were seen to lead two ways, as `doubt` tells."""
 
     def too_likely(self) -> list[Result]:
         """Paths only add, so a result that has passed its exact chance is wrong for certain."""
@@ -98,7 +100,17 @@ def _culprit(result: Verification) -> Result:
 def _verdict(result: Verification) -> Iterator[str]:
     left = f"Paths with a chance of {_size(result.unexplored)} in all were not followed."
     if result.verdict == "proved":
-        yield "Proved: every path was followed, and every result has exactly the right chance."
+        yield (
+            "Proved, for one call from a fresh start: every path was followed, and every result "
+            "has exactly the right chance."
+        )
+        yield "Many calls in a row showed no memory, though one that acts rarely could be missed."
+    elif result.has_memory:
+        yield f"Inconclusive: the same dice do not always lead the same way: {result.doubt}."
+        yield (
+            "So it has a memory or another source of chance, and these figures are not those of "
+            'any one call. Test its log with "exactdice check --order".'
+        )
     elif result.verdict == "consistent" and result.doubt:
         yield f"Consistent: no fault was found. That is no proof, since {result.doubt}."
         yield left if result.unexplored else "Every path was followed."

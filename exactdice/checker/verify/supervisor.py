@@ -5,24 +5,18 @@ import random
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from functools import partial
-from itertools import takewhile
 from types import BuiltinMethodType, MethodType
 from unittest.mock import patch
 
 from exactdice import progress
-from exactdice.checker.simulator import caller
 from exactdice.checker.verify.draws import Draws, Refused
-from exactdice.checker.verify.memory import Memory
-from exactdice.checker.verify.paths import Search, shown
-from exactdice.checker.verify.reach import is_own
+from exactdice.checker.verify.memory import sign_of_memory
+from exactdice.checker.verify.paths import Roll, Search, shown
 from exactdice.checker.verify.scripted import Scripted
 from exactdice.checker.verify.target import Target
 from exactdice.errors import ExactDiceError
-from exactdice.figures import quoted
 from exactdice.query import python_files
 from exactdice.series import work
 
@@ -42,7 +36,7 @@ class Run(threading.Thread):
 
     def __init__(self, target: Target, enough: Callable[[Search], Callable[[], bool]]) -> None:
         super().__init__(daemon=True)
-        self._simulator, self._enough = target, enough
+        self.target, self._enough = target, enough
         self._effort = work.effort()
         self.draws = Draws()
         self.source = Scripted(self.draws)
@@ -50,6 +44,8 @@ class Run(threading.Thread):
         self.failure: BaseException | None = None
         self.doubt = ""
         """Why even a search of every path is no proof."""
+        self.memory = ""
+        """How a call was seen to differ from an earlier one with the same dice."""
         self.replaced = ""
         """The optional argument in whose place the source was given."""
 
@@ -59,29 +55,25 @@ class Run(threading.Thread):
 
     def _follow(self) -> None:
         try:
-            target = self._simulator
-            function = target.load()
-            memory = Memory(partial(function, *target.arguments, **target.keywords))
-            has_rolled = self.source.rolled_while_loading
-            roll, self.replaced = caller(function, self.source, target.arguments, target.keywords)
+            roll, self.replaced, may_hold_dice = self.target.load(self.source)
+            if may_hold_dice:
+                self.doubt = "the file rolls dice as it loads, and its data may depend on them"
             self.source.is_loading = False
-            self.search = Search(roll, self.draws, memory.watch)
+            self.search = Search(roll, self.draws)
             self.search.follow(self._enough(self.search))
-            self.source.is_loading = True
-            self.doubt = self._doubt(memory, has_rolled)
+            self.memory = sign_of_memory(self.search, roll, self._restarted)
         except BaseException as error:
             self.failure = error
 
-    def _doubt(self, memory: Memory, rolled_while_loading: bool) -> str:
-        if doubt := memory.doubt():
-            return doubt
-        if rolled_while_loading and (name := memory.stored()):
-            return f"the file rolls dice as it loads, and {quoted(name)} may depend on them"
-        if self.draws.uses_floats:
-            return (
-                "its floats were followed as real numbers, and a machine's are out by about 1e-16"
-            )
-        return ""
+    def _restarted(self) -> Roll | None:
+        """None for a file that can be loaded only once, such as one that makes a table."""
+        self.source.is_loading = True
+        try:
+            return self.target.load(self.source).roll
+        except Exception:
+            return None
+        finally:
+            self.source.is_loading = False
 
 
 @contextmanager
@@ -90,10 +82,8 @@ def _standing_in(run: Run) -> Iterator[None]:
 
     def guarded(real: Callable[..., object]) -> Callable[..., object]:
         def call(*arguments: object) -> object:
-            if threading.current_thread() is not waiting:
-                if not run.source.is_loading:
-                    run.draws.refuse(_OWN_CHANCE)
-                run.source.rolled_while_loading |= _is_the_author_s_draw()
+            if threading.current_thread() is not waiting and not run.source.is_loading:
+                run.draws.refuse(_OWN_CHANCE)
             return real(*arguments)
 
         return call
@@ -112,16 +102,10 @@ def _standing_in(run: Run) -> Iterator[None]:
         sources = [(os, "urandom"), (random, "_urandom")]
         for holder, name in [*sources, (random.Random, "random"), (random.Random, "getrandbits")]:
             stack.enter_context(patch.object(holder, name, guarded(getattr(holder, name))))
+        stack.enter_context(patch.object(sys, "argv", [run.target.file]))
         nowhere = stack.enter_context(open(os.devnull, "w", errors="ignore"))
         with redirect_stdout(nowhere):
             yield
-
-
-def _is_the_author_s_draw() -> bool:
-    """NumPy seeds itself as it is imported, which says nothing of the author's dice."""
-    frames = (frame for frame, _ in traceback.walk_stack(None))
-    between = takewhile(lambda frame: not is_own(frame.f_code.co_filename), frames)
-    return all(f.f_globals.get("__name__") in (__name__, "random", "secrets") for f in between)
 
 
 def supervised(
@@ -130,22 +114,21 @@ def supervised(
     run = Run(target, enough)
     with _standing_in(run):
         run.start()
-        done, since = 0, time.monotonic()
+        paths = calls = 0
+        since = time.monotonic()
         while run.is_alive():
             run.join(_GLANCE)
-            paths = run.search.paths if run.search else 0
-            if paths > done:
-                progress.advance(paths - done)
-                done, since = paths, time.monotonic()
-            elif run.is_alive() and time.monotonic() - since > PATIENCE * (1 if run.search else 2):
+            waited, is_loading = time.monotonic() - since, run.source.is_loading
+            if (search := run.search) and search.calls > calls:
+                progress.advance(search.paths - paths)
+                paths, calls, since = search.paths, search.calls, time.monotonic()
+            elif run.is_alive() and waited > PATIENCE * (2 if is_loading else 1):
                 what = (
-                    f"{target.name} did not return"
-                    if run.search
-                    else f"{target.file} did not finish loading"
+                    f"{target.file} did not finish loading"
+                    if is_loading
+                    else f"{target.name} did not return"
                 )
-                raise ExactDiceError(
-                    f"{what} in {time.monotonic() - since:.0f} seconds, and may never."
-                )
+                raise ExactDiceError(f"{what} in {waited:.0f} seconds, and may never.")
     if run.failure is not None or run.search is None:
         raise _explained(run, target)
     return run.search, run
@@ -155,7 +138,7 @@ def _explained(run: Run, target: Target) -> ExactDiceError:
     failure, name = run.failure or Refused(), target.name
     if run.draws.refusal:
         return ExactDiceError(f"Cannot follow {name}: {run.draws.refusal}.")
-    if isinstance(failure, ExactDiceError) and run.search is None:
+    if isinstance(failure, ExactDiceError):
         return failure
     raised = python_files.raised(failure, target.file)
     if run.search is None:

@@ -1,64 +1,124 @@
-"""The function to verify: one that is handed over, or one named as "bot.py:pool(4, 6)"."""
+"""The function to verify: one that is handed over, or one named as "bot.py:Cup(2).throw()[0]"."""
 
 import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from operator import attrgetter
+from inspect import ismodule
+from operator import attrgetter, itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from exactdice.checker.simulator import Simulator
+from exactdice.checker.simulator import Simulator, caller
+from exactdice.checker.verify.scripted import Scripted
 from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, quoted
 from exactdice.query import python_files
 
-_NAMED = re.compile(r"(.+?):\s*([^\W\d]\w*(?:\.\w+)*)\s*(\(.*\))?\s*", re.DOTALL)
+_NAMED = re.compile(r"(.+?):\s*([^\W\d][\w.]*\s*(?:[(\[].*)?)", re.DOTALL)
+
+
+class Call(NamedTuple):
+    arguments: Sequence[object] = ()
+    keywords: Mapping[str, object] = {}
+
+
+class Part(NamedTuple):
+    """An attribute or an item."""
+
+    text: str
+    taken_from: Callable[[Any], object]
+
+
+class Loaded(NamedTuple):
+    roll: Callable[[], object]
+    replaced: str
+    """The optional argument in whose place the source is given."""
+    may_hold_dice: bool = False
+    """Its file rolled as it loaded, and holds more than functions, classes and modules."""
 
 
 class Target(NamedTuple):
     file: str
     name: str
-    load: Callable[[], Simulator]
-    arguments: Sequence[object] = ()
-    keywords: Mapping[str, object] = {}
+    load: Callable[[Scripted], Loaded]
 
 
 def target_of(simulator: str | Simulator) -> Target:
     if callable(simulator):
         file = simulator.__code__.co_filename if hasattr(simulator, "__code__") else ""
-        return Target(file, getattr(simulator, "__name__", "the function"), lambda: simulator)
+        name = getattr(simulator, "__name__", "the function")
+        return Target(file, name, lambda source: Loaded(*caller(simulator, source)))
     found = _NAMED.fullmatch(str(simulator))
     if not found:
         raise ExactDiceError(
             "Name the simulator as FILE.py:FUNCTION, or with arguments as 'bot.py:pool(4, 6)', "
             f"not {quoted(str(simulator))}."
         )
-    path, name = Path(found[1]), found[2]
+    path, name = Path(found[1]), found[2].strip()
     python_files.require_file(path)
-    return Target(str(path), name, partial(_function_in, path, name), *_literals(found[3] or "()"))
-
-
-def _literals(brackets: str) -> tuple[list[object], dict[str, object]]:
     try:
-        call = ast.parse(f"function{brackets}", mode="eval").body
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
-            keywords = {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
-            return list(map(ast.literal_eval, call.args)), keywords
+        steps = _steps(ast.parse(name, mode="eval").body)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        pass
-    raise ExactDiceError(
-        f"The arguments {quoted(brackets)} must be plain values, such as numbers or quoted text."
-    )
+        raise ExactDiceError(
+            f"In {quoted(name)}, brackets must hold plain values, such as numbers or quoted text."
+        ) from None
+    return Target(str(path), name, partial(_loaded, path, steps))
 
 
-def _function_in(path: Path, name: str) -> Simulator:
+def _steps(node: ast.expr) -> list[Call | Part]:
+    """What is done to the file's module, from left to right."""
+    match node:
+        case ast.Name(name):
+            return [Part(name, attrgetter(name))]
+        case ast.Attribute(owner, name):
+            return [*_steps(owner), Part(name, attrgetter(name))]
+        case ast.Subscript(owner, key):
+            item = ast.literal_eval(key)
+            return [*_steps(owner), Part(f"[{item!r}]", itemgetter(item))]
+        case ast.Call(function, arguments, keywords):
+            named = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
+            return [*_steps(function), Call(list(map(ast.literal_eval, arguments)), named)]
+    raise ValueError(node)
+
+
+def _loaded(path: Path, steps: Sequence[Call | Part], source: Scripted) -> Loaded:
+    """The last call is the roll, and what follows it is a part of what that returns."""
     module = python_files.load(path)
-    try:
-        function: Simulator = attrgetter(name)(module)
-    except AttributeError:
-        hint = did_you_mean(name, [key for key, value in vars(module).items() if callable(value)])
-        raise ExactDiceError(f"{path} has no function {quoted(name)}.{hint}") from None
+    own = (value for name, value in vars(module).items() if not name.startswith("__"))
+    has_dice = source.rolled_while_loading and not all(
+        callable(value) or ismodule(value) for value in own
+    )
+    steps = steps if any(isinstance(step, Call) for step in steps) else [*steps, Call()]
+    last = max(place for place, step in enumerate(steps) if isinstance(step, Call))
+    call, parts = steps[last], [step for step in steps[last:] if isinstance(step, Part)]
+    assert isinstance(call, Call)
+    function, replaced = _caller(_after(steps[:last], module, source), call, source)
+    if not parts:
+        return Loaded(function, replaced, has_dice)
+    # Cup(2).throw and throw().total look alike, and only a trial tells them apart.
+    if parts[-1].text.isidentifier() and callable(method := _after(parts, function(), source)):
+        roll, its_own = caller(method, source)
+        return Loaded(roll, its_own or replaced, has_dice)
+    return Loaded(lambda: _after(parts, function(), source), replaced, has_dice)
+
+
+def _caller(function: object, call: Call, source: Scripted) -> tuple[Callable[[], object], str]:
     if not callable(function):
-        raise ExactDiceError(f"{quoted(name)} in {path} is not a function.")
-    return function
+        raise ExactDiceError(f"What is named is {quoted(repr(function))}, and not a function.")
+    return caller(function, source, *call)
+
+
+def _after(steps: Sequence[Call | Part], value: object, source: Scripted) -> object:
+    for step in steps:
+        value = _caller(value, step, source)[0]() if isinstance(step, Call) else _part(value, step)
+    return value
+
+
+def _part(value: object, part: Part) -> object:
+    try:
+        return part.taken_from(value)
+    except (AttributeError, LookupError, TypeError):
+        owner = value.__file__ if ismodule(value) else f"The {type(value).__name__}"
+        hint = did_you_mean(part.text, [name for name in dir(value) if name[0] != "_"])
+        raise ExactDiceError(f"{owner} has no {quoted(part.text)}.{hint}") from None

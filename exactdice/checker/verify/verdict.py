@@ -1,7 +1,7 @@
 """The verdict on a simulator's code."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from time import monotonic
@@ -19,7 +19,9 @@ from exactdice.checker.verify.paths import Search, shown
 from exactdice.checker.verify.report import Verification
 from exactdice.checker.verify.supervisor import supervised
 from exactdice.checker.verify.target import target_of
+from exactdice.distribution.odds import Odds
 from exactdice.errors import ExactDiceError, prefixed, require_whole
+from exactdice.figures import quoted
 from exactdice.query.question import Question, solved
 from exactdice.series import work
 
@@ -27,6 +29,7 @@ USUAL_PATHS, USUAL_SECONDS = 300_000, 6
 LONGEST_SECONDS = 60
 TOLERATED = Fraction(1, 100)
 
+_FLOATS = "its floats were followed as real numbers, and a machine's are out by about 1e-16"
 _ROUNDING = Fraction(1, 10**12)
 """What floats such as 1 - 19 * 0.05 may be out by, with no fault in the code."""
 
@@ -44,12 +47,12 @@ def followed(
     for cell, chance in search.found().items():
         dice = search.witnesses[cell]
         with prefixed(f"The value returned after drawing {shown(dice) or 'nothing'}"):
-            result = required_result(cell, odds, found)
+            result = _result_in(cell, odds, found)
         found[result] += chance
         witnesses.setdefault(result, dice)
     # A chance that is known only between bounds can be out by that much, but not by more.
     leeway = 2 * odds.unresolved + (_ROUNDING if run.draws.uses_floats else 0)
-    doubt = run.doubt
+    doubt = run.memory or run.doubt or (_FLOATS if run.draws.uses_floats else "")
     odds = as_reported(odds, floor, found)
     exact = chances_of(found, odds)
     if not any(witnesses.values()) and list(exact.values()) != [1]:
@@ -69,7 +72,9 @@ def followed(
     doubt = doubt or ("the roll's own chances are known only between bounds" if leeway else "")
     for result in unknown:
         del found[result], exact[result]
-    if any(chance > exact[result] + leeway for result, chance in found.items()):
+    if run.memory:
+        verdict = "inconclusive"
+    elif any(chance > exact[result] + leeway for result, chance in found.items()):
         verdict = "mismatch"
     elif not unexplored and not doubt:
         verdict = "proved"
@@ -86,7 +91,17 @@ def followed(
         doubt,
         leeway,
         run.replaced,
+        bool(run.memory),
     )
+
+
+def _result_in(cell: str, odds: Odds, earlier: Iterable[Result]) -> Result:
+    if cell.endswith((")", "]", "}", ">")) and cell not in odds.outcomes:
+        raise ExactDiceError(
+            f"{quoted(cell)} is not one result. Name a part of it, as in 'bot.py:roll()[0]' or "
+            "'bot.py:roll().total'."
+        )
+    return required_result(cell, odds, earlier)
 
 
 def _enough(paths: int | None, search: Search) -> Callable[[], bool]:
