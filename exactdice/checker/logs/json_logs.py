@@ -10,7 +10,7 @@ from itertools import chain, islice, takewhile
 from typing import Any
 
 from exactdice.checker.logs import column_choice, columns, json_source
-from exactdice.checker.logs.source import line, lines_of
+from exactdice.checker.logs.source import batch_of, line, lines_of
 from exactdice.checker.meanings import only_row_numbers
 from exactdice.checker.record import Record
 from exactdice.checker.tally import BATCH, Tally
@@ -118,7 +118,8 @@ def _add_members(members: Iterator[tuple[str, str]], tally: Tally) -> bool:
 
 def _add_values(values: Iterator[object], tally: Tally, column: str | None) -> None:
     """Results, or records whose keys or places are columns."""
-    batch, number = list(islice(values, BATCH)), 1
+    batch, number = batch_of(values, BATCH, lambda value: len(str(value))), 1
+    later = _LATER_BATCH if len(batch) == BATCH else len(batch)
     keys = list(dict.fromkeys(key for record in batch for key in _fields(record)))
     chosen = None
     if keys and isinstance(batch[0], dict | list):
@@ -136,7 +137,7 @@ def _add_values(values: Iterator[object], tally: Tally, column: str | None) -> N
             tally.add(batch, lambda number: [Record(str(number))], place)
         else:
             tally.add_cells(list(map(str, batch)), place)
-        batch, number = list(islice(values, _LATER_BATCH)), number + len(batch)
+        batch, number = list(islice(values, later)), number + len(batch)
 
 
 def _record(first: int, index: int) -> str:

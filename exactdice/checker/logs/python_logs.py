@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from exactdice import limits
 from exactdice.checker.logs.source import lines_of
 from exactdice.errors import ExactDiceError
 
@@ -32,8 +33,8 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
     for line in filter(str.strip, lines_of(blocks)):
         if not (converted := _converted(line)):
             raise ExactDiceError(
-                "The log looks like a printed Python value, but is not a whole and plain one. "
-                "Write it with json.dump."
+                "The log looks like a printed Python value, but is not a whole and plain one, or "
+                f"nests past the limit of {limits.LOG_NESTING}. Write it with json.dump."
             )
         yield converted
 

@@ -2,15 +2,16 @@
 
 import csv
 import io
-import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import islice
+from typing import IO
 
+from exactdice import limits
 from exactdice.checker.logs import line_logs, shape
+from exactdice.checker.logs.source import batch_of
 from exactdice.checker.tally import BATCH, Tally
-from exactdice.errors import ExactDiceError
+from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import listed_up_to, quoted
 
 _NAMED = 5
@@ -20,11 +21,15 @@ _SHORT = 50
 def read(stream: io.BufferedReader, tally: Tally) -> None:
     from exactdice.checker.logs.workbook import sheets_of
 
-    file = stream if stream.seekable() else io.BytesIO(stream.read())
+    file: IO[bytes] = stream
+    if not stream.seekable():
+        file = io.BytesIO(stream.read(limits.UPLOAD_BYTES))
+        if stream.peek():
+            raise LimitError(
+                f"A piped workbook is past the limit of {limits.UPLOAD_BYTES:,} bytes."
+            )
     try:
-        # The library warns of each style and extension that it leaves out.
-        with warnings.catch_warnings(action="ignore"):
-            _read_sheets(sheets_of(file), tally)
+        _read_sheets(sheets_of(file), tally)
     except ExactDiceError:
         raise
     except (
@@ -35,6 +40,7 @@ def read(stream: io.BufferedReader, tally: Tally) -> None:
         ValueError,
         OSError,
         OverflowError,
+        RuntimeError,
     ):
         raise ExactDiceError(
             "The log is not text, nor a sound .xlsx workbook. Unpack it, or save it as CSV."
@@ -74,7 +80,7 @@ def _row(title: str, number: int) -> str:
 def _as_csv(rows: Iterator[list[str]]) -> Iterator[str]:
     """One line for each row, so that a sheet is read as any other table is."""
     width = 0
-    while batch := list(islice(rows, BATCH)):
+    while batch := batch_of(rows, BATCH, lambda row: len(row) + sum(map(len, row))):
         width, text = max(width, *map(len, batch)), io.StringIO()
         padded = (row and row + [""] * (width - len(row)) for row in batch)
         csv.writer(text, lineterminator="\n").writerows(padded)

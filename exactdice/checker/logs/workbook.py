@@ -1,52 +1,87 @@
 """The cells of an .xlsx workbook, as text.
 
-openpyxl finds the sheets, their shared texts and their date styles. Its own rows are not used: they
-take four times as long, and it keeps a kilobyte for each row that a spreadsheet program saved.
+Every part is streamed, within a limit. openpyxl would hold all the styles at a hundred times their
+size, and a kilobyte for each row, so it only tells dates and columns.
 """
 
+import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import IO
-from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
+from zipfile import ZipFile
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.stylesheet import Stylesheet
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import from_excel
-from openpyxl.xml.constants import ARC_STYLE, MAX_ROW, SHEET_MAIN_NS
 
 from exactdice import limits
+from exactdice.errors import LimitError
 
-_VALUE, _FORMULA, _TEXT, _DATA = (
-    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("v", "f", "t", "sheetData")
+_VALUE, _FORMULA, _TEXT, _ROW, _SHEET, _FORMATS, _STYLES = (
+    f"{{http://schemas.openxmlformats.org/spreadsheetml/2006/main}}{tag}"
+    for tag in ("v", "f", "t", "row", "sheet", "numFmts", "cellXfs")
 )
+_LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_MOST_ROWS = 1 << 20
+_LONGEST_FORMAT = 255
 _CHUNK = 1 << 14
+
+Elements = Iterator[tuple[str, Element]]
+"""Each with its parent's tag."""
 
 
 def sheets_of(file: IO[bytes]) -> dict[str, Iterator[list[str]]]:
     """Each visible sheet's rows by its title. An empty row is an empty list."""
-    book = ExcelReader(file, read_only=True, keep_links=False)
-    book.read_manifest()
-    book.read_strings()
-    book.read_workbook()
-    date_styles = set[str]()
-    if ARC_STYLE in book.valid_files:
-        styles = Stylesheet.from_tree(fromstring(book.archive.read(ARC_STYLE)))
-        date_styles = set(map(str, styles.date_formats))
-    return {
-        sheet.name: _rows(book.archive.open(part.target), book.shared_strings, date_styles)
-        for sheet, part in book.parser.find_sheets()
-        if part.target in book.valid_files and sheet.state == "visible"
+    archive = ZipFile(file)
+    book = _links(archive, "")["officeDocument"]
+    links, texts, date_styles = _links(archive, book), list[str](), set[str]()
+    if strings := links.get("sharedStrings"):
+        items = _part(archive, strings, 1, limits.WORKBOOK_TEXT_BYTES)
+        texts = [_words(item) for _, item in items]
+    if styles := links.get("styles"):
+        date_styles = _date_styles(_part(archive, styles, 2))
+    sheets = {
+        sheet.attrib["name"]: links[sheet.attrib[_LINK]]
+        for _, sheet in _part(archive, book, 2)
+        if sheet.tag == _SHEET and sheet.get("state", "visible") == "visible"
     }
+    limits.at_most(len(sheets), limits.SHEETS, "The number of sheets")
+    return {title: _rows(archive.open(part), texts, date_styles) for title, part in sheets.items()}
+
+
+def _links(archive: ZipFile, part: str) -> dict[str, str]:
+    """The parts that this one refers to and that are there, by their id and also by their type."""
+    folder, name = posixpath.split(part)
+    links, present = {}, set(archive.namelist())
+    for _, link in _part(archive, posixpath.join(folder, "_rels", f"{name}.rels"), 1):
+        target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+        if target in present:
+            links[link.attrib["Id"]] = links[posixpath.basename(link.attrib["Type"])] = target
+    return links
+
+
+def _date_styles(elements: Elements) -> set[str]:
+    """A cell names its style by its place, and a style names a number format."""
+    is_date = {str(number): is_date_format(code) for number, code in BUILTIN_FORMATS.items()}
+    found, place = set[str](), 0
+    for section, element in elements:
+        number = element.get("numFmtId", "0")
+        if section == _FORMATS:
+            is_date[number] = is_date_format(element.get("formatCode", "")[:_LONGEST_FORMAT])
+        elif section == _STYLES:
+            found.update([str(place)] if is_date.get(number) else [])
+            place += 1
+    return found
 
 
 def _rows(
     sheet: IO[bytes], texts: Sequence[str], date_styles: Collection[str]
 ) -> Iterator[list[str]]:
     number = 0
-    for row in _row_elements(sheet):
+    for row in (element for _, element in _elements(sheet, 2) if element.tag == _ROW):
         last, number = number, int(row.get("r") or number + 1)
-        yield from [[]] * limits.at_most(number - last - 1, MAX_ROW, "A run of empty rows")
+        yield from [[]] * limits.at_most(number - last - 1, _MOST_ROWS, "A run of empty rows")
         cells: list[str] = []
         column = 0
         for cell in row:
@@ -55,6 +90,7 @@ def _rows(
             if len(cell) and (text := _text(cell, texts, date_styles)):
                 cells += [""] * (column - 1 - len(cells))
                 cells.append(text)
+        limits.at_most(sum(map(len, cells)), limits.LINE_LENGTH, "The length of a row")
         yield cells
 
 
@@ -69,19 +105,50 @@ def _text(cell: Element, texts: Sequence[str], date_styles: Collection[str]) -> 
         return value
     if kind == "b":
         return "TRUE" if value == "1" else "FALSE"
-    if kind == "inlineStr":
-        value = "".join([part.text or "" for part in cell.iter(_TEXT)])
-    return " ".join((texts[int(value)] if kind == "s" and value else value).split())
+    if kind == "s" and value:
+        return texts[int(value)]
+    return _words(cell) if kind == "inlineStr" else " ".join(value.split())
 
 
-def _row_elements(sheet: IO[bytes]) -> Iterator[Element]:
-    """The tree is built a little at a time, and each finished row is taken out of it."""
-    builder = TreeBuilder()
+def _words(text: Element) -> str:
+    """On one line, and without the guide to pronunciation that Japanese text may carry."""
+    for guide in text.findall("{*}rPh") if len(text) > 1 else ():
+        guide.clear()
+    return " ".join("".join([part.text or "" for part in text.iter(_TEXT)]).split())
+
+
+def _part(
+    archive: ZipFile, name: str, depth: int, limit: int = limits.WORKBOOK_PART_BYTES
+) -> Elements:
+    # zipfile never unpacks more than the size that is declared.
+    limits.at_most(archive.getinfo(name).file_size, limit, f"The size of the workbook's {name}")
+    return _elements(archive.open(name), depth)
+
+
+def _elements(part: IO[bytes], depth: int) -> Elements:
+    """Those so far below the root. The tree is built a little at a time, and emptied as it goes."""
+    builder, waiting = TreeBuilder(), 0
     holder, parser = builder.start("holder", {}), XMLParser(target=builder)
-    while chunk := sheet.read(_CHUNK):
+    while chunk := part.read(_CHUNK):
         parser.feed(chunk)
-        for data in holder.iterfind(f"*/{_DATA}"):
-            yield from data[:-1]
-            del data[:-1]
+        finished = list(_taken_out(holder, depth, is_whole=False))
+        yield from finished
+        waiting = 0 if finished else waiting + len(chunk)
+        if waiting > limits.WORKBOOK_ROW_BYTES:
+            raise LimitError(
+                "One row, text or style of the workbook is past the limit of "
+                f"{limits.WORKBOOK_ROW_BYTES:,} bytes."
+            )
     parser.close()
-    yield from holder.iterfind(f"*/{_DATA}/*")
+    yield from _taken_out(holder, depth, is_whole=True)
+
+
+def _taken_out(parent: Element, depth: int, *, is_whole: bool) -> Elements:
+    """The last child of an element that is still open may be open too, and so stays."""
+    for child in parent:
+        is_finished = is_whole or child is not parent[-1]
+        if depth:
+            yield from _taken_out(child, depth - 1, is_whole=is_finished)
+        elif is_finished:
+            yield parent.tag, child
+    del parent[:-1]
