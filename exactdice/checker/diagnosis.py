@@ -36,6 +36,10 @@ class Faulty(NamedTuple):
     query: str | None
     rivals: int = 1
     """How many values were tried for this one. The best of many fits well partly by luck."""
+    number: str = ""
+    """Which number of the roll is wrong, if this is not one of the usual mistakes."""
+    distance: int = 1
+    """By how much. A near miss is the likelier slip."""
 
 
 class Explanation(NamedTuple):
@@ -47,6 +51,7 @@ class Explanation(NamedTuple):
     """Under it, the printed dice no longer contradict anything."""
     samples: Sequence[Sample]
     """Those that it changes."""
+    number: str
     roll: str = ""
     """Which of a mixed log's rolls it explains, if not all."""
     is_shared: bool = False
@@ -87,30 +92,42 @@ def diagnose(samples: Sequence[Sample], words: Vocabulary, alpha: float) -> Diag
                 break
     found = [known for known in found if known.mends_faults] or found
     best = max((known.log_likelihood for known in found), default=0)
-    if samples[1:]:
-        # Many small samples pass almost any test, and only the likelihood tells accounts apart.
-        found = [known for known in found if known.log_likelihood > best - _FAR_WORSE]
+    # Many accounts may pass the tests, and only the likelihood tells them apart.
+    found = [known for known in found if known.log_likelihood > best - _FAR_WORSE]
     found.sort(key=lambda known: (len(known.mistakes), -known.log_likelihood))
-    return Diagnosis(found[:SHOWN], complete)
+    worth_saying = [known for known in found if not any(_outdoes(other, known) for other in found)]
+    return Diagnosis(worth_saying[:SHOWN], complete)
+
+
+def _outdoes(one: Explanation, other: Explanation) -> bool:
+    """Whether it is likelier, and also simpler or the same number with a better value."""
+    if one.log_likelihood <= other.log_likelihood:
+        return False
+    if len(one.mistakes) != len(other.mistakes):
+        return len(one.mistakes) < len(other.mistakes)
+    return bool(other.number) and one.number in ("", other.number)
 
 
 def _accounts(samples: Sequence[Sample], words: Vocabulary) -> dict[Mistakes, dict[Sample, Faulty]]:
     """Every set of mistakes, with the rolls that it changes."""
     accounts: dict[Mistakes, dict[Sample, Faulty]] = {}
-    changes: dict[str, list[int]] = {}
+    changes: dict[tuple[str, int], tuple[str, list[int]]] = {}
     for sample in samples:
         for mistakes, solve, query in sample.question.suspects():
             accounts.setdefault(tuple(mistakes), {})[sample] = Faulty(solve, query)
     for sample in samples:
         # Of two numbers that explain a log equally, the later is the target, and is named.
-        for name, number in reversed(variations.numbers_in(sample.question, words).items()):
-            if name not in changes:
-                changes[name] = list(variations.changes(number, sample, words))
-            for change in changes[name]:
+        for place, number in reversed(variations.numbers_in(sample.question, words).items()):
+            if place not in changes:
+                changes[place] = number.name, list(variations.changes(number, sample, words))
+            name, tried = changes[place]
+            for change in tried:
                 mistake = f"{name} is too {'high' if change > 0 else 'low'} by {abs(change)}"
                 query = number.query(change)
-                faulty = Faulty(partial(_solved, query, words), query, len(changes[name]))
-                accounts.setdefault((mistake,), {})[sample] = faulty
+                faulty = Faulty(
+                    partial(_solved, query, words), query, len(tried), name, abs(change)
+                )
+                accounts.setdefault((mistake,), {}).setdefault(sample, faulty)
     return accounts
 
 
@@ -150,11 +167,13 @@ class _Trial:
             p_values.append(ranks.evenness([(s.counts, faulty) for s, faulty in odds.items()]))
         for die, faces in self._faces(questions).items():
             p_values.append(fit(faces, _solved(die, self._words)).p_value)
-        question = next(iter(questions.values()))
-        likelihood -= log(next(iter(rolls.values())).rivals)
+        question, first = next(iter(questions.values())), next(iter(rolls.values()))
+        likelihood -= log(first.rivals * first.distance)
         p_value = min(min(p_values) * len(p_values), 1)
         query = str(question) if question else None
-        return Explanation(mistakes, query, p_value, likelihood, mends_faults, list(rolls))
+        return Explanation(
+            mistakes, query, p_value, likelihood, mends_faults, list(rolls), first.number
+        )
 
     def _question(self, faulty: Faulty) -> Question | None:
         with suppress(ExactDiceError):

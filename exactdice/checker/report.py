@@ -90,9 +90,11 @@ class Check(Report):
             return f"a verdict needs {ENOUGH_ROLLS} rolls, and the log has {rolls}."
         if self.verdict == "consistent":
             return f"no fault was found in {rolls} ({p_value})."
+        off = [] if self._only else [str(kind.question) for kind in findings.at_fault()]
+        where = f"the fault is in {listed_up_to(off, _NAMED)}; " if off else ""
         if findings.contradictions or any(t.fit and t.fit.impossible for t in findings.failed):
-            return f"this log of {rolls} holds what a correct roller can never give."
-        return f"a correct roller is seldom as far off as these {rolls} ({p_value})."
+            return f"{where}this log of {rolls} holds what a correct roller can never give."
+        return f"{where}a correct roller is seldom as far off as these {rolls} ({p_value})."
 
     def _what_is_off(self) -> Iterator[str]:
         findings = self.findings

@@ -127,7 +127,7 @@ def test_order_within_one_kind_of_roll(may_repeat, verdict):
 @pytest.mark.parametrize("with_dice", [True, False])
 @pytest.mark.parametrize(
     ("more_dice", "harder", "named"),
-    [(2, 0, '"pool" is too high by 2'), (0, 2, '"difficulty" is too high by 2')],
+    [(2, 0, "number of dice is too high by 2"), (0, 2, "the difficulty is too high by 2")],
 )
 def test_a_mistake_that_many_rare_rolls_share(more_dice, harder, named, with_dice):
     rng, lines = random.Random(3), []

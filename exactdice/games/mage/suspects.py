@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from exactdice.distribution.distribution import Distribution
+from exactdice.distribution.odds import Odds
 from exactdice.errors import ExactDiceError
 from exactdice.games.mage.allowed import require_allowed
 from exactdice.games.mage.matchup import Matchup
@@ -30,6 +32,9 @@ def suspects(question: Matchup) -> Iterator[Suspect]:
         for one in (misread, replace(question, resister=resister and mistake.made_in(resister))):
             if one != question:
                 yield Suspect([mistake.description], one.solve, _query(one))
+    if not resister:
+        total = f"{actor.pool().dice}d10"
+        yield Suspect(["the dice are added up, and not counted"], partial(_summed, actor), total)
     mine, theirs = _faultless(actor), _faultless(resister) if resister else None
     for chosen in combined(mine, MISTAKES):
         names = [mistake.description for mistake in chosen]
@@ -41,6 +46,10 @@ def suspects(question: Matchup) -> Iterator[Suspect]:
     for error in MISTAKES:
         if theirs and error.made_in(theirs) != theirs:
             yield suspect([f"for {other}, {error.description}"], mine, error.made_in(theirs))
+
+
+def _summed(roll: Roll) -> Odds:
+    return Odds({}, roll.pool().dice @ Distribution(range(1, 11)))
 
 
 def _faultless(roll: Roll) -> FaultyPool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, Self
 
 from exactdice.distribution.odds import Odds
@@ -98,6 +98,10 @@ class TestQuestion(Question):
         test = self.test
         for mistake, misread in _misreadings(test).items():
             yield _suspect([mistake], misread)
+        if not test.other:
+            roll, added = test.actor, "the dice are added up, in place of keeping one"
+            total = f"{roll.dice}d{SIX}{roll.bonus:+}".removesuffix("+0")
+            yield Suspect([added], partial(mistakes.summed, roll), total)
         for chosen in combined(test.actor, mistakes.MISTAKES):
             actor = made(chosen, test.actor)
             places = {"{}": replace(test, actor=actor)}

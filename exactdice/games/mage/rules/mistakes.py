@@ -80,6 +80,7 @@ MISTAKES: tuple[Mistake[FaultyPool], ...] = (
 
 MISREADINGS: tuple[Mistake[Roll], ...] = (
     Mistake("the modifier has the wrong sign", "mod", lambda roll: -roll.mod),
+    Mistake("Willpower adds no success", "willpower", lambda _: False),
     Mistake("wounds take no dice", "wound", lambda _: None),
     Mistake(
         "the difficulty does not rise after a roll that gains nothing",

@@ -7,15 +7,18 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+from exactdice import limits
 from exactdice.errors import ExactDiceError
 from exactdice.games.notation.checking.parts import (
     Kind,
+    Sum,
     fixed_dice,
     number_of,
     step_of,
     sum_of,
 )
 from exactdice.notation.syntax.bounds import picks_of
+from exactdice.notation.syntax.canonical import canonical
 from exactdice.notation.syntax.dice_parser import require_possible
 from exactdice.notation.syntax.tree import (
     Arithmetic,
@@ -26,6 +29,8 @@ from exactdice.notation.syntax.tree import (
     Function,
     Number,
     Program,
+    children,
+    is_function,
     rewritten,
     walk,
 )
@@ -45,7 +50,7 @@ class Mistake(NamedTuple):
 def faulty_programs(program: Program) -> Iterator[tuple[list[str], Program]]:
     """What one mistake makes of the program, and then what two do."""
     possible = []
-    for mistake in (*_MISTAKES, *_wrong_dice(program)):
+    for mistake in (*_MISTAKES, *_wrong_terms(program), *_wrong_dice(program)):
         with suppress(ExactDiceError):
             if (faulty := mistake.made_in(program)) != program:
                 possible.append((mistake, faulty))
@@ -139,6 +144,24 @@ def _wrong_dice(program: Program) -> Iterator[Mistake]:
             )
 
 
+def _wrong_terms(program: Program) -> Iterator[Mistake]:
+    def changed(term: Expression, is_left_out: bool, node: Expression) -> Expression:
+        terms, modifier = sum_of(node)
+        place = next((place for place, (_, other) in enumerate(terms) if other == term), None)
+        if place is None or not terms[1:]:
+            return node
+        instead = () if is_left_out else ((1, term),)
+        return Sum(terms[:place] + instead + terms[place + 1 :], modifier).node()
+
+    sums = (sum_of(node).terms for part in program.parts() for node in walk(part))
+    for sign, term in dict.fromkeys(term for terms in sums if terms[1:] for term in terms):
+        named = f"the term {canonical(term)}"
+        yield _in_nodes(f"{named} is left out", "term", partial(changed, term, True))
+        if sign < 0:
+            added = f"{named} is added, and not taken away"
+            yield _in_nodes(added, "term", partial(changed, term, False))
+
+
 def _no_spare_dice(dice: Dice) -> Dice:
     keep = step_of(dice, Keep)
     if not keep or not (kept := len(keep.ranks(number_of(dice)))):
@@ -156,11 +179,39 @@ def _other_explosion(explode: Explode) -> Explode:
     return replace(explode, compound=not explode.compound) if is_usual else explode
 
 
-def _multiplied(node: Expression) -> Expression:
-    dice = fixed_dice(node)
-    if not dice or number_of(dice) < 2 or dice.steps:
-        return node
-    return Arithmetic("*", (dice.number, replace(dice, number=Number(1))))
+def _in_sums(description: str, wrong: Callable[[int, int], Expression]) -> Mistake:
+    """`wrong` takes the number and the sides of several plain dice that are added up."""
+
+    def change(node: Expression) -> Expression:
+        dice = fixed_dice(node)
+        if not dice or number_of(dice) < 2 or dice.steps:
+            return node
+        sides = len(dice.faces)
+        return wrong(number_of(dice), sides) if dice.faces == _numbered(sides) else node
+
+    def made_in(program: Program) -> Program:
+        faulty = _in_nodes(description, "keep", change).made_in(program)
+        # 1d11+1+3 is said as 1d11+4.
+        return faulty._replace(result=sum_of(faulty.result).node()) if faulty != program else faulty
+
+    return Mistake(description, "keep", made_in)
+
+
+def _die(sides: int) -> Dice:
+    return Dice(Number(1), _numbered(limits.at_most(sides, limits.SIDES, "The number of sides")))
+
+
+def _best_of_two(keep: Keep, dice: Dice) -> Dice:
+    return Dice(Number(2), dice.faces, (keep,)) if dice == _die(20) else dice
+
+
+def _summed(node: Expression) -> Expression:
+    if is_function(node, "max", "min") and all(map(fixed_dice, children(node))):
+        return Arithmetic("+", children(node))
+    if is_function(node, "sum") and is_function(children(node)[0], "sum"):
+        return children(node)[0]
+    is_reading = is_function(node, "count", "highest", "lowest", "nth")
+    return Function("sum", children(node)[:1]) if is_reading else node
 
 
 def _rounded_wrongly(node: Expression) -> Expression:
@@ -218,10 +269,25 @@ _MISTAKES = (
     *_wrong_sign("<", "<="),
     _in_steps("dice are added up, and not counted", Count, lambda _: None),
     _in_steps("failures are not taken away", Count, lambda count: Count(count.success)),
-    _in_nodes("one die is rolled and multiplied", "keep", _multiplied),
+    _in_nodes("a pool is added up whole, and not kept or counted", "keep", _summed),
+    _in_dice("the d20 has advantage", "keep", partial(_best_of_two, Keep(highest=1))),
+    _in_dice("the d20 has disadvantage", "keep", partial(_best_of_two, Keep(lowest=1))),
+    _in_sums(
+        "one die is rolled and multiplied",
+        lambda number, sides: Arithmetic("*", (Number(number), _die(sides))),
+    ),
+    _in_sums(
+        "one flat draw from the lowest total to the highest stands for the sum of the dice",
+        lambda number, sides: Sum(((1, _die(number * (sides - 1) + 1)),), number - 1).node(),
+    ),
+    _in_sums(
+        "one flat draw from 1 to the highest total stands for the sum of the dice",
+        lambda number, sides: _die(number * sides),
+    ),
     _in_nodes("division rounds the wrong way", "rounding", _rounded_wrongly),
     _in_faces("a die runs from 0 to one less than its sides", range),
     _in_faces("a die never shows its highest face", lambda sides: range(1, sides)),
+    _in_faces("a die runs one past its highest face", lambda sides: range(1, sides + 2)),
     _in_faces("a die also shows 0", lambda sides: range(sides + 1)),
     _in_faces("a die's lowest and highest faces come half as often, as from round()", _rounded),
 )

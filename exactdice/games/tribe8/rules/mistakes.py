@@ -1,8 +1,10 @@
 """The mistakes that Tribe 8 dice rollers make. Each alters one line of the dice or the roll."""
 
 from exactdice import limits
+from exactdice.distribution.distribution import Distribution
 from exactdice.distribution.mistakes import Mistake
-from exactdice.games.tribe8.rules.dice import Dice
+from exactdice.distribution.odds import Odds
+from exactdice.games.tribe8.rules.dice import SIX, Dice
 from exactdice.games.tribe8.rules.rolls import Roll
 
 MISTAKES: tuple[Mistake[Roll], ...] = (
@@ -24,6 +26,11 @@ MISTAKES: tuple[Mistake[Roll], ...] = (
     Mistake("the attribute is left out", "attribute", lambda _: 0),
     Mistake("every automatic failure is a fumble", "fumble", lambda _: "always"),
 )
+
+
+def summed(roll: Roll) -> Odds:
+    """What a roller gives that adds up the dice, in place of keeping the highest."""
+    return Odds({}, roll.dice @ Distribution(range(1, SIX + 1)) + roll.bonus)
 
 
 def possible(roll: Roll) -> bool:
