@@ -164,7 +164,7 @@ def test_pig_for_two_agrees_with_value_iteration():
     bounds = []
     for guess in (0.0, 1.0):
         worth = dict.fromkeys(turns, guess)
-        for _, (state, (options, is_opponent)) in product(range(120), reversed(turns.items())):
+        for _, (state, (options, is_opponent, _)) in product(range(120), reversed(turns.items())):
             worth[state] = (min if is_opponent else max)(
                 sum(n * worth.get(s, 1 - s[0]) for s, n in option.ways.items()) / option.all_ways
                 for option in options.values()
