@@ -14,7 +14,7 @@ from exactdice.distribution.cases import sure
 from exactdice.distribution.closed import Closed, checked
 from exactdice.distribution.equality import are_equal
 from exactdice.distribution.form import Finite, Form, constant
-from exactdice.distribution.recipe import Estimated, Recipe, Truncated, UnknownTailError
+from exactdice.distribution.recipe import Deferred, Estimated, Recipe, Truncated, UnknownTailError
 from exactdice.errors import ExactDiceError, LimitError, require_whole
 from exactdice.series import work
 from exactdice.series.weights import Weights
@@ -381,8 +381,15 @@ def truncated(followed: Distribution, known: Fraction) -> Distribution:
     return followed if known == 1 else _held_as(Truncated(followed._form, known))
 
 
+def deferred(make: Callable[[], Distribution], mean: Fraction | None) -> Distribution:
+    """A roll that leaves nothing unresolved, and is made only once more than its mean is asked."""
+    return _held_as(Deferred(lambda: make()._form, mean))
+
+
 def require_within_reach(roll: Distribution) -> None:
     """Refuse a roll whose median is too much work. The price of a plain sum is known beforehand."""
+    if isinstance(roll._form, Deferred):
+        return  # Its mean is an answer by itself.
     series = roll._form.weights().polynomial() if isinstance(roll._form, Closed) else None
     if not series or series.price() > work.left() // 2:
         stand_in(roll).quantile(Fraction(1, 2))

@@ -7,7 +7,7 @@ or only shrinks, with a part: every value of the part past some point is then as
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from math import prod
@@ -266,6 +266,50 @@ class Truncated(Recipe):
 
     def envelope(self, share: Fraction) -> Envelope:
         raise UnknownTailError
+
+
+class Deferred(Recipe):
+    """A roll that is not even made until it is asked about. Its mean may be known without it."""
+
+    def __init__(self, make: Callable[[], Form], mean: Fraction | None) -> None:
+        super().__init__(constant(0))
+        self._make, self._mean = make, mean
+        self._made: Form | None = None
+        self._refused: tuple[int, work.WorkError] | None = None
+
+    def settings(self) -> tuple[object, ...]:
+        return (self._make,)
+
+    def _roll(self) -> Form:
+        """It is not tried again with no more work than has been too little."""
+        if self._made is None:
+            allowance = work.left()
+            if self._refused and allowance <= self._refused[0]:
+                raise self._refused[1]
+            try:
+                self._made = self._make()
+            except work.WorkError as error:
+                self._refused = allowance, error
+                raise
+        return self._made
+
+    def _find_ends(self) -> tuple[int | None, int | None]:
+        return self._roll().ends
+
+    def _find_window(self, low: int, high: int) -> Finite:
+        return self._roll().window(low, high)
+
+    def _find_weights(self) -> Weights:
+        return self._roll().weights()
+
+    def mean(self) -> Fraction:
+        return self._roll().mean() if self._mean is None else self._mean
+
+    def variance(self) -> Fraction:
+        return self._roll().variance()
+
+    def envelope(self, share: Fraction) -> Envelope:
+        return self._roll().envelope(share)
 
 
 class UnknownTailError(LimitError):

@@ -38,6 +38,7 @@ _FEW_RESULTS = 100
 _FAR_APART = 100_000
 """Over a longer span than this, the gaps between results do not count toward the listing."""
 _NO_NUMBERS = {"distribution": {}, "below": Fraction(0), "above": Fraction(0)}
+_UNLISTED: dict[str, object] = {"distribution": {}, "below": None, "above": None}
 
 Extra = TypeVar("Extra")
 
@@ -140,8 +141,13 @@ class Answer(Report):
         numbers = odds.numbers
         # The mean comes first, since a closed form that it finds makes the listing cheap.
         means, lacking = mean_if_in_reach(numbers) if numbers else (None, [])
-        with doing(f"the list of results of {quoted(self.query)}"):
-            listing = _listing(numbers) if numbers else _NO_NUMBERS
+        try:
+            with doing(f"the list of results of {quoted(self.query)}"):
+                listing = _listing(numbers) if numbers else _NO_NUMBERS
+        except LimitError as error:
+            if not (odds.outcomes or means):
+                raise
+            listing, lacking = _UNLISTED, [*lacking, left_out("The list of results", error)]
         return {
             "query": self.query,
             "game": self._game,

@@ -63,13 +63,16 @@ class Play(Generic[State, Label]):
         self._unsolved: dict[int, Node] = {}
         self._values: dict[int, Value] = {}
         self._picked: dict[int, int] = {}
-        for component in each_component(self._nodes([start]), self._following):
+        self.is_whole = not start.lost
+        """Whether no ways are lost, however it is played."""
+        for component in each_component(self._numbered(start.ways), self._following):
             self._solve(component)
         self.worth = self.worth_of(start)
 
     def worth_of(self, option: Cases[State]) -> Worth:
-        """What the start or one of a turn's options is worth, with best play after it."""
-        return fractions_of(self._values[self._nodes([option])[0]])
+        """What any mixture of the states in reach is worth, with best play after it."""
+        roll = Roll(self._numbered(option.ways), option.ways.values(), option.all_ways)
+        return fractions_of(self._expected(roll))
 
     def chosen(self, state: State) -> tuple[Label, Cases[State]] | None:
         """The best option and where it leads, or None at an ending."""
@@ -112,7 +115,7 @@ class Play(Generic[State, Label]):
         )
 
     def _following(self, number: int) -> Sequence[int]:
-        place, node = self._places[number], None
+        place = self._places[number]
         turn = Turn({0: place}) if isinstance(place, Cases) else self._turn(cast(State, place))
         if turn is None:
             work.spend(work.MOVE)
@@ -120,9 +123,10 @@ class Play(Generic[State, Label]):
             return ()
         self._turns[number] = cast(Turn[State, Label], turn)
         if len(turn.options) > 1:
-            node = Pick(self._nodes(turn.options.values()), turn.is_opponent)
+            node: Node = Pick(self._nodes(turn.options.values()), turn.is_opponent)
         else:
             (row,) = turn.options.values()
+            self.is_whole = self.is_whole and not row.lost
             if turn.gain:
                 self._values[~number] = value_of(turn.gain)
             gain = ~number if turn.gain else None
@@ -140,15 +144,16 @@ class Play(Generic[State, Label]):
             self._solve_loop({number: self._unsolved.pop(number) for number in component})
             return
         node = self._unsolved.pop(number)
-        offers = [values[after] for after in node.afters]
-        if isinstance(node, Pick):
-            best = first_best(offers, node.is_opponent)
-            values[number], self._picked[number] = offers[best], node.afters[best]
-            return
-        value = weighted(node.ways, offers, node.all_ways) if offers else self._nothing()
-        if node.gain is not None:
-            value = weighted([1, 1], [value, values[node.gain]], 1)
-        values[number] = value
+        if isinstance(node, Roll):
+            values[number] = self._expected(node)
+        else:
+            best = node.afters[first_best([values[n] for n in node.afters], node.is_opponent)]
+            values[number], self._picked[number] = values[best], best
+
+    def _expected(self, roll: Roll) -> Value:
+        offers = [self._values[after] for after in roll.afters]
+        value = weighted(roll.ways, offers, roll.all_ways) if offers else self._nothing()
+        return value if roll.gain is None else weighted([1, 1], [value, self._values[roll.gain]], 1)
 
     def _nothing(self) -> Value:
         parts = len(next(iter(self._values.values()), (1, 0))) - 1

@@ -29,6 +29,7 @@ from exactdice.report.page import Block
 from exactdice.report.result_table import results
 
 if TYPE_CHECKING:
+    from exactdice.games.notation.advice import Advice
     from exactdice.games.notation.checking.parts import Sum
     from exactdice.games.notation.checking.working import Worker
     from exactdice.notation.evaluate.solving import Solution
@@ -113,14 +114,22 @@ class NotationQuestion(RollQuestion):
         return list(dict.fromkeys([*map(sentence, kept), *found, *self.notes]))
 
     def details(self, odds: Odds) -> Iterable[Block]:
-        return results(odds.distribution, self.result_name()) if odds.numbers else ()
+        yield from self._advice.options(is_mean=not odds.outcomes) if self._advice else ()
+        yield from results(odds.distribution, self.result_name()) if odds.numbers else ()
 
     def policy(self) -> Sequence[str]:
-        if not self.results.has_choices:
-            return ()
-        from exactdice.games.notation.advice import sentences
+        return self._advice.sentences if self._advice else ()
 
-        return list(sentences(self._solution.decisions))
+    def data(self, odds: Odds) -> Mapping[str, object]:
+        return self._advice.data() if self._advice else {}
+
+    @cached_property
+    def _advice(self) -> "Advice | None":
+        if not (self.results.has_choices and (player := self._solution.player)):
+            return None
+        from exactdice.games.notation.advice import Advice
+
+        return Advice(self.program, player)
 
     # What `check` asks, whose code loads only then.
 

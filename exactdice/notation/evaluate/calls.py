@@ -8,6 +8,7 @@ from exactdice.distribution.cases import Cases, mixed, pay_for, sure
 from exactdice.distribution.tails import Numeric, Open, Tangled
 from exactdice.limits import RESULT
 from exactdice.notation.evaluate.arithmetic import OF_VALUES
+from exactdice.notation.evaluate.choosing import Player
 from exactdice.notation.evaluate.code import (
     Code,
     Coder,
@@ -30,6 +31,7 @@ from exactdice.notation.evaluate.terms import (
     Choose,
     Invoke,
     Operation,
+    Settle,
     Term,
     Throw,
     Variable,
@@ -37,12 +39,14 @@ from exactdice.notation.evaluate.terms import (
 )
 from exactdice.notation.evaluate.unrolling import Unrolling
 from exactdice.notation.evaluate.values import (
+    Choice,
     Pending,
     State,
     Use,
     Value,
     are_seen,
     checked,
+    made_choice,
 )
 from exactdice.pools.listing import throws_of
 from exactdice.pools.pool import Pool, Shown, is_plain, simplified, sources
@@ -79,6 +83,8 @@ class Calls:
             if len(group) > 1 or group[0] in calls[group[0]]:
                 self._family.update(dict.fromkeys(group, number))
         self.recursion = Recursion(self._follow, self._family, unrolling)
+        self.player = Player(self.recursion)
+        self._has_choices = any(isinstance(term, Settle) for term in main.walk())
         self._may_be_endless = bool(self._family) and self._has_tails(main, terms)
 
     def _has_tails(self, main: Term, terms: Mapping[Use, list[Term]]) -> bool:
@@ -200,19 +206,33 @@ class Calls:
 
     def comes_round(self, term: Term, family: Hashable) -> bool:
         """Whether it calls a rule of that family."""
-        return any(isinstance(t, Invoke) and self._family.get(t.use) == family for t in term.walk())
+        calls = (t for t in term.walk() if isinstance(t, Invoke))
+        return family is not None and any(self._family.get(t.use) == family for t in calls)
+
+    def chooses(self, term: Term) -> bool:
+        """Whether it leaves a choice to be made."""
+        terms = list(term.walk()) if self._has_choices else []
+        return not any(isinstance(t, Settle) for t in terms) and any(
+            isinstance(t, Choose) or (isinstance(t, Invoke) and t.use in self._choosing)
+            for t in terms
+        )
 
     def added(self, term: Operation, left: Code, right: Code, family: Hashable) -> Code:
-        """One side may hold a call that comes back."""
+        """Either side may hold a choice, and one side a call that comes back."""
         plus = partial(_plus, OF_VALUES[term.name])
         calls = [self.comes_round(part, family) for part in term.parts]
-        if (values := sure_values([left, right])) and not all(calls):
+        choices = list(map(self.chooses, term.parts))
+        if (values := sure_values([left, right])) and not (all(calls) or all(choices)):
             return Sure(applied(plus, values))
         first, second = left.cases, right.cases
 
         def run(names: Names) -> Cases[Value]:
             waiting, other = first(names), second(names)
-            if Pending in other.kinds:
+            if Pending in other.kinds and choices[1]:
+                if is_first := Pending not in waiting.kinds or (calls[1] and not calls[0]):
+                    waiting, other = other, waiting
+                other = self.player.apart(other, is_first) if Pending in other.kinds else other
+            elif Pending in other.kinds:
                 states = by_state(waiting) if Pending in waiting.kinds else ()
                 if not any(map(self.recursion.comes_back, filter(None, states))):
                     waiting, other = other, waiting
@@ -256,7 +276,12 @@ def _waiting(use: Use, *values: Value) -> Pending:
     return Pending(State(use, values))
 
 
-def _pending(state: State, added: Value) -> Pending:
+def _pending(state: State | Choice, added: Value) -> Pending:
+    """A tail that is added to a choice already made must meet that tail within its option."""
+    if isinstance(added, Open) and (made := made_choice(state)):
+        option, cases = made
+        cases = cases.mapped(partial(_plus, OF_VALUES["+"], added))
+        return Pending(cast(Choice, state).with_only(option, cases))
     return Pending(state, cast(Numeric, added))
 
 

@@ -1,31 +1,29 @@
-"""The player's choices, made for the goal that the question sets."""
+"""The choices of the player and the opponent, made for the goal that the question sets.
 
-from collections.abc import Callable, Sequence
+A choice stands among the cases as `Pending`, as a call does, until the whole result is known. Then
+the calls and choices are the states of a game for `solve.play`. In `2 + choose(a, f(3))`, the 2 is
+a gain on the way to the choice, and so the choice is one state however many points came before it.
+"""
+
+from collections.abc import Hashable
 from fractions import Fraction
-from typing import NamedTuple
 
 from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.rolled import distribution_of
 from exactdice.distribution.tails import Numeric, Open, Tangled
-from exactdice.notation.evaluate.recursion import Recursion, never_ends
+from exactdice.errors import ExactDiceError
+from exactdice.notation.evaluate.recursion import Recursion
+from exactdice.notation.evaluate.strategy import Goal, Strategy
 from exactdice.notation.evaluate.values import (
     Choice,
     Pending,
     Seen,
     Value,
     checked,
+    made_choice,
     tails_in,
     values_in,
 )
-from exactdice.notation.syntax.tree import Expression
-from exactdice.solve.chains import NeverEndsError
-from exactdice.solve.play import Play, Turn, best_play
-
-
-class Decision(NamedTuple):
-    node: Expression
-    seen: Seen
-    option: int
 
 
 def mean_of(value: Value) -> Numeric:
@@ -45,50 +43,66 @@ def mean_of(value: Value) -> Numeric:
 class Player:
     def __init__(self, recursion: Recursion) -> None:
         self._recursion = recursion
-        self.worth: Callable[[Value], Numeric] = mean_of
+        self._apart: dict[Hashable, Cases[Value] | None] = {}
+        self.goal = Goal(mean_of, 1, is_mean=True)
         self.has_judged_early = False
-        self.decisions: list[Decision] = []
+        """Whether a choice was made out of its turn."""
+        self.strategies: list[Strategy] = []
+        """One for each goal that was played for."""
+        self.side_strategies: list[Strategy] = []
+        """One for each choice that was added to another."""
+        self._has_skipped_ahead = False
 
-    def facing(self, node: Expression, seen: Seen, options: Sequence[Cases[Value]]) -> Choice:
+    @property
+    def whole_strategy(self) -> Strategy | None:
+        """The one that begins where the program does, if there is such a one."""
+        is_whole = not (self.has_judged_early or self._has_skipped_ahead)
+        return self.strategies[0] if is_whole and len(self.strategies) == 1 else None
+
+    def facing(self, choice: Choice) -> Choice:
         """With an endless roll in view, the choice is made now, for all of its tail at once."""
-        values = (value for o in options if o.kinds & {Open, Choice} for value in values_in(o))
+        options = choice.options
+        values = (v for o in options.values() if o.kinds & {Open, Pending} for v in values_in(o))
         if not any(tail.is_held for tail in tails_in(*values)):
-            return Choice(node, seen, dict(enumerate(options)))
+            return choice
         self.has_judged_early = True
-        worths = list(map(self._expected, options))
-        best = max(range(len(options)), key=worths.__getitem__)
-        return Choice(node, seen, {best: options[best]})
+        worths = {option: self._expected(cases) for option, cases in options.items()}
+        best = (min if choice.is_opposed == (self.goal.sign > 0) else max)(
+            worths, key=worths.__getitem__
+        )
+        return choice.with_only(best, options[best])
 
     def _expected(self, cases: Cases[Value]) -> Numeric:
         def worth(value: Value) -> Numeric:
-            if isinstance(value, Choice) and len(value.options) == 1:
-                return self._expected(*value.options.values())
-            is_open = isinstance(value, Choice | Pending)
-            return self._play(sure(value)).worth[0] if is_open else self.worth(value)
+            if not isinstance(value, Pending):
+                return self.goal.worth(value)
+            if made := made_choice(value.state):
+                return self._expected(made[1]) + mean_of(value.added)
+            return self._strategy(sure(Pending(value.state))).worth + mean_of(value.added)
 
         return sum([worth(value) * chance for value, chance in cases.chances().items()], Fraction())
 
-    def settled(self, cases: Cases[Value], seen: Seen) -> Cases[Value]:
-        play = self._play(cases)
-        self.decisions += [
-            Decision(state.node, (*state.seen, *seen), option)
-            for state, option in play.policy.items()
-            if isinstance(state, Choice)
-        ]
-        return play.endings
+    def settled(self, cases: Cases[Value], seen: Seen) -> Strategy:
+        self.strategies.append(self._strategy(cases, seen))
+        return self.strategies[-1]
 
-    def _play(self, cases: Cases[Value]) -> Play[Value, int]:
-        try:
-            return best_play(cases, self._turn, self._payoff)
-        except NeverEndsError as error:
-            raise never_ends(error) from None
+    def apart(self, cases: Cases[Value], comes_first: bool) -> Cases[Value]:
+        """The results of a choice that is added to another. For a mean, it is a game of its own."""
+        self._has_skipped_ahead |= comes_first
+        key = frozenset(cases.ways.items()), cases.all_ways
+        if key not in self._apart:
+            self._apart[key] = None
+            try:
+                self.side_strategies.append(strategy := self._strategy(cases))
+            finally:
+                del self._apart[key]
+            self._apart[key] = strategy.results()
+        if (found := self._apart[key]) is None:
+            raise ExactDiceError(
+                "Two calls that choose are added, and both come back to the same arguments. "
+                "A choice in a loop is solved if each path holds only one such call."
+            )
+        return found
 
-    def _turn(self, state: Value) -> Turn[Value, int] | None:
-        if isinstance(state, Choice):
-            return Turn(state.options)
-        return Turn({0: self._recursion.step(state.state)}) if isinstance(state, Pending) else None
-
-    def _payoff(self, value: Value) -> tuple[Fraction]:
-        if isinstance(worth := self.worth(value), Open):
-            raise Tangled
-        return (Fraction(worth),)
+    def _strategy(self, cases: Cases[Value], seen: Seen = ()) -> Strategy:
+        return Strategy(cases, self._recursion.step, self.goal, seen)

@@ -3,18 +3,18 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from operator import itemgetter
 from typing import TypeVar, cast
 
-from exactdice.distribution.cases import Cases, sure
+from exactdice.distribution.cases import Cases, pay_for, sure
 from exactdice.distribution.distribution import Distribution
 from exactdice.distribution.rolled import Rolled
 from exactdice.distribution.tails import Open
 from exactdice.figures import quoted
 from exactdice.notation.evaluate.arithmetic import OF_VALUES, stretch_starts, stretches
 from exactdice.notation.evaluate.calls import Calls
-from exactdice.notation.evaluate.choosing import Player, mean_of
+from exactdice.notation.evaluate.choosing import mean_of
 from exactdice.notation.evaluate.code import (
     INSIDE,
     Code,
@@ -33,13 +33,16 @@ from exactdice.notation.evaluate.in_view import in_view
 from exactdice.notation.evaluate.linear import LinearForms
 from exactdice.notation.evaluate.lowering import Body
 from exactdice.notation.evaluate.naming import is_long
+from exactdice.notation.evaluate.picks import members_of, parts_of, single_members
 from exactdice.notation.evaluate.pool_functions import PoolFunctions, as_pool, as_pools
 from exactdice.notation.evaluate.scope import REUSED
-from exactdice.notation.evaluate.symmetry import ignores_faces, once_per_shape, rerolls
+from exactdice.notation.evaluate.strategy import Goal
+from exactdice.notation.evaluate.symmetry import ignores_faces, once_per_shape, rerolls, terms_of
 from exactdice.notation.evaluate.terms import (
     Argument,
     Branch,
     Choose,
+    ChooseFrom,
     Constant,
     Each,
     Invoke,
@@ -55,13 +58,29 @@ from exactdice.notation.evaluate.terms import (
     Variable,
 )
 from exactdice.notation.evaluate.unrolling import Unrolling, needed, needing
-from exactdice.notation.evaluate.values import State, Use, Value, are_seen, has_pools, tails_in
+from exactdice.notation.evaluate.values import (
+    Choice,
+    Members,
+    Option,
+    Pending,
+    State,
+    Use,
+    Value,
+    are_seen,
+    has_pools,
+    tails_in,
+)
 from exactdice.notation.syntax.canonical import canonical
+from exactdice.notation.syntax.tree import Expression
 from exactdice.pools.pool import Pool, is_only_joined
 from exactdice.pools.steps import COMPARISONS, Select
 from exactdice.series import work
 
 Found = TypeVar("Found")
+Options = tuple[Mapping[Option, Cases[Value]], Members | None]
+"""Those of a choice, and the pool that they are picked from."""
+
+_OPTION_STEPS = 10
 
 
 class Evaluator:
@@ -79,11 +98,12 @@ class Evaluator:
         self._memos: list[dict[tuple[Value, ...], Cases[Value]]] = []
         self._allowance = work.left()
         self._ignores_faces = ignores_faces(main, bodies)
-        self._namer.lists_at_once = self._ignores_faces and rerolls(main, bodies)
+        picks = any(isinstance(term, ChooseFrom) for term in terms_of(main, bodies))
+        self._namer.lists_at_once = picks or (self._ignores_faces and rerolls(main, bodies))
         # Advice on a choice names the values that the player sees, so those are read whole.
         chooses = any(isinstance(term, Settle) for term in main.walk())
         self._linear = LinearForms(self._code, self._calls, self._pools, tests=not chooses)
-        self.player = Player(self._calls.recursion)
+        self.player = self._calls.player
 
     def result(self) -> Cases[Value]:
         return self._blamed(self._main, self._code(self._main).cases)({})
@@ -176,6 +196,8 @@ class Evaluator:
                 return self._tally(term)
             case Pattern():
                 return self._pattern(term)
+            case ChooseFrom():
+                return self._choose_from(term)
             case Choose():
                 return self._choose(term)
         return self._settle(cast(Settle, term))
@@ -240,14 +262,17 @@ class Evaluator:
         return Random(branched)
 
     def _operation(self, term: Operation, place: Place) -> Code:
-        added = {"+": 2, "-": 1}.get(term.name, 0) if place.family is not None else 0
+        added = {"+": 2, "-": 1}.get(term.name, 0)
+        chooses = added and self._calls.chooses(term)
+        if place.family is None and not chooses:
+            added = 0
         if self._unrolls and all(self._calls.comes_round(p, place.family) for p in term.parts):
             added = 0  # Both are given what is known so far, which is quicker than a chain.
         parts = [
             self._operand(part, term.names, Place(place.family) if index < added else INSIDE)
             for index, part in enumerate(term.parts)
         ]
-        if added and self._calls.comes_round(term, place.family):
+        if added and (chooses or self._calls.comes_round(term, place.family)):
             return self._calls.added(term, parts[0], parts[1], place.family)
         if (values := sure_values(parts)) is None:
             calculate = partial(calculated, self._namer, term.name, term)
@@ -341,19 +366,48 @@ class Evaluator:
         return Random(applied(run, [part.cases for part in self._parts(term)]))
 
     def _choose(self, term: Choose) -> Code:
-        runs, seen = [part.cases for part in self._parts(term)], in_view(term.parts, self._code)
-        node = term.node
-        assert node is not None
+        runs = list(enumerate([part.cases for part in self._parts(term)], 1))
+
+        def options(names: Names) -> Options:
+            return {number: run(names) for number, run in runs}, None
+
+        return self._facing(term, options)
+
+    def _choose_from(self, term: ChooseFrom) -> Code:
+        pool, name = cast(Variable, term.parts[0]).name, term.pick.name
+        body = self._part(term.parts[1], term.names | {name}).cases
+        picks = cache(single_members if term.pick.how == "one" else parts_of)
+
+        def options(names: Names) -> Options:
+            members = members_of(self._pools.reader.listed(as_pool(names[pool])))
+            found: dict[Option, Cases[Value]] = {}
+            pay_for(len(picked := picks(members)), _OPTION_STEPS)
+            for option, value in picked:
+                names[name] = value
+                found[option] = body(names)
+            return found, members
+
+        return self._facing(term, options)
+
+    def _facing(self, term: Choose, options: Callable[[Names], Options]) -> Code:
+        node, used = cast(Expression, term.node), sorted(term.names)
+        view = in_view(term.parts, term.names, self._code)
 
         def run(names: Names) -> Cases[Value]:
-            options = [self._reused(option, names) for option in runs]
-            return sure(self.player.facing(node, seen(names), options))
+            found = self._namer.at(REUSED, options, names)
+            values = tuple([names[name] for name in used])
+            if are_seen(values):
+                return sure(Pending(Choice(node, term.is_opposed, partial(view, values), *found)))
+            seen = view(values)  # What has been read of a pool is known only while it is held.
+            choice = Choice(node, term.is_opposed, lambda: seen, *found)
+            return sure(Pending(self.player.facing(choice)))
 
         return Random(run)
 
     def _settle(self, term: Settle) -> Code:
         result, *goal = (part.cases for part in self._parts(term))
-        seen = in_view(term.parts[1:], self._code)
+        used = sorted({name for part in term.parts[1:] for name in part.names})
+        view = in_view(term.parts[1:], frozenset(used), self._code)
 
         def chance(test: str, targets: list[Cases[Value]], value: Value) -> Fraction:
             truths = calculated(self._namer, test, term, sure(value), *targets)
@@ -366,8 +420,10 @@ class Evaluator:
                     memo.clear()
                 self._calls.forget()
             targets = [self._reused(target, names) for target in goal]
-            self.player.worth = partial(chance, term.test, targets) if term.test else mean_of
-            return self.player.settled(result(names), seen(names))
+            worth = partial(chance, term.test, targets) if term.test else mean_of
+            self.player.goal = Goal(worth, -1 if term.wants_low else 1, is_mean=not term.test)
+            strategy = self.player.settled(result(names), view(tuple([names[n] for n in used])))
+            return strategy.put_off() if term is self._main else strategy.results()
 
         return Random(run)
 

@@ -9,6 +9,7 @@ from exactdice.figures import quoted
 from exactdice.notation.evaluate.terms import (
     Branch,
     Choose,
+    ChooseFrom,
     Constant,
     Each,
     Invoke,
@@ -42,6 +43,7 @@ from exactdice.notation.syntax.tree import (
     Name,
     Negative,
     Number,
+    Pick,
     Program,
     Text,
     addends,
@@ -129,8 +131,17 @@ class Lowering:
                 return Invoke(Use(name, as_pool), *given, *self._outer_names(Use(name, as_pool)))
             case Group():
                 return self._group(node, as_pool)
+            case Pick():
+                return self._pick(node)
         assert isinstance(node, Function)
         return self._function(node)
+
+    def _pick(self, node: Pick) -> Term:
+        """The pool is named, so that like throws share one choice wherever they come from."""
+        self._pool_names.update([node.name] if node.how == "some" else [])
+        name = f"#{next(self._fresh)}"
+        choice = ChooseFrom(node, Variable(name, is_pool=True), self.term(node.body))
+        return Let(name, self.term(node.pool, as_pool=True), choice)
 
     def _name(self, name: str) -> Term:
         return Variable(name, name in self._pool_names)
@@ -207,8 +218,8 @@ class Lowering:
             return Make(name, sum(are_pools), *parts)
         if name in ("size", "nth"):
             return Tally("size" if name == "size" else "nth", *parts)
-        if name == "choose":
-            return Choose(*parts)
+        if name in ("choose", "oppose"):
+            return Choose(name == "oppose", *parts)
         if any(are_pools):
             return Pattern(name, *parts)
         return _chained(name, parts) if len(parts) > 1 else Operation(name, *parts)

@@ -11,7 +11,7 @@ is put aside on a stack of our own, so that a rule may go thousands of calls dee
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from operator import add
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from exactdice import limits
 from exactdice.distribution.cases import Cases, mixed, sure
@@ -37,19 +37,30 @@ class _Job(NamedTuple):
     reached: set[State]
 
 
+def _parted(value: Value) -> tuple[State | None, Value]:
+    """Where it leads, and what it adds. Only best play looks inside a choice that it leads to."""
+    return cast(tuple[State, Value], value) if isinstance(value, Pending) else (None, value)
+
+
 def by_state(cases: Cases[Value]) -> dict[State | None, Cases[Value]]:
     """What is added on the way to each state, and under None the results that need no more."""
     found = defaultdict[State | None, dict[Value, int]](dict)
     for value, ways in cases.ways.items():
-        state, added = value if isinstance(value, Pending) else (None, value)
+        state, added = _parted(value)
         found[state][added] = ways
     return {state: Cases(ways) for state, ways in found.items()}
 
 
-def never_ends(error: NeverEndsError) -> ExactDiceError:
-    state = error.state.state if isinstance(error.state, Pending) else error.state
-    where = f"no roll leads out of {state}" if isinstance(state, State) else "a choice can go on"
-    return ExactDiceError(f"This rule may never end: {where}.")
+def moves_in(cases: Cases[Value]) -> Moves[State]:
+    if isinstance(cases, Rolled):
+        return Moves([Move(None, 1, cases.roll)], 1)
+    moves = []
+    for value, ways in cases.ways.items():
+        after, added = _parted(value)
+        moves.append(
+            Move(after, ways, added if type(added) is int else distribution_of(sure(added)))
+        )
+    return Moves(moves, cases.all_ways)
 
 
 class Recursion:
@@ -86,7 +97,10 @@ class Recursion:
             try:
                 self._solve(state)
             except NeverEndsError as error:
-                raise never_ends(error) from None
+                stuck = _parted(cast(Value, error.state))[0] or error.state
+                raise ExactDiceError(
+                    f"This rule may never end: no roll leads out of {stuck}."
+                ) from None
             finally:
                 self._asking.pop(self._family[state.use], None)
         return self._solved[state]
@@ -103,8 +117,8 @@ class Recursion:
             return self._follow(state)
         cases = unresolved() if self._unrolling.is_too_deep(state) else self._follow(state)
         for value, ways in cases.ways.items() if Pending in cases.kinds else ():
-            if isinstance(value, Pending):
-                self._unrolling.leads(state, value.state, cases.all_ways // ways)
+            if later := _parted(value)[0]:
+                self._unrolling.leads(state, later, cases.all_ways // ways)
         return cases
 
     def forget(self) -> None:
@@ -146,7 +160,7 @@ class Recursion:
     def _next(self, state: State) -> Mapping[State, None]:
         cases = self._cases(state)
         values = cases.ways if Pending in cases.kinds else ()
-        return {value.state: None for value in values if type(value) is Pending}
+        return {cast(State, value.state): None for value in values if type(value) is Pending}
 
     def _absorbed(self, root: State, reached: set[State]) -> Cases[Value]:
         first = self._cases(root)
@@ -162,26 +176,14 @@ class Recursion:
         if any(type(v) is Pending and v.added != 0 for cases in steps for v in cases.ways):
             return self._total(root, reached)
         start: Cases[Value] = sure(Pending(root))
-        return endings(start, lambda v: self._cases(v.state) if type(v) is Pending else None)
+        return endings(start, lambda v: self._cases(at) if (at := _parted(v)[0]) else None)
 
     def _total(self, root: State, reached: set[State]) -> Cases[Value]:
         """An early round of unrolling leaves more unresolved than a Distribution may."""
         if self._unrolling and all(self._cases(state).kinds <= {Pending} for state in reached):
             return unresolved()
-        cases: Cases[Value] = cases_of(total(root, self._moves))
+        cases: Cases[Value] = cases_of(total(root, lambda at: moves_in(self._cases(at))))
         return Cases(cases.ways, cases.all_ways) if self._unrolling and cases.lost else cases
-
-    def _moves(self, state: State) -> Moves[State]:
-        cases = self._cases(state)
-        if isinstance(cases, Rolled):
-            return Moves([Move(None, 1, cases.roll)], 1)
-        moves = []
-        for value, ways in cases.ways.items():
-            after, added = value if isinstance(value, Pending) else (None, value)
-            moves.append(
-                Move(after, ways, added if type(added) is int else distribution_of(sure(added)))
-            )
-        return Moves(moves, cases.all_ways)
 
     def _too_many(self, state: State) -> LimitError:
         return UnendingError(

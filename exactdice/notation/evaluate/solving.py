@@ -8,9 +8,10 @@
 Calls that form no finite chain are unrolled until next to nothing is left.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from exactdice.distribution.cases import Cases
@@ -21,7 +22,7 @@ from exactdice.distribution.rolled import Rolled, cutting_tails, distribution_of
 from exactdice.distribution.tails import Tangled
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.notation.evaluate.arithmetic import OF_VALUES, truths
-from exactdice.notation.evaluate.choosing import Decision
+from exactdice.notation.evaluate.choosing import Player
 from exactdice.notation.evaluate.evaluator import Evaluator
 from exactdice.notation.evaluate.lowering import Body, Lowering
 from exactdice.notation.evaluate.terms import Operation, Settle, Term
@@ -44,7 +45,7 @@ _TOO_DEEP = "This rule's names and calls lie too deep, one inside another."
 
 class Solution(NamedTuple):
     odds: Odds
-    decisions: Sequence[Decision]
+    player: Player | None
 
 
 def solve(results: Results) -> Solution:
@@ -55,13 +56,13 @@ class _Solver:
     def __init__(self, results: Results) -> None:
         self._program, self._results = (program := results.program), results
         self._names, self._chooses = results.names(program.result), results.chooses(program.result)
-        self._decisions: Sequence[Decision] = ()
+        self._player: Player | None = None
         self._target = program.target
         if not (program.target or program.other) and results.is_test(program.result):
             self._target = Criterion(">=", (Number(1),))
 
     def solution(self) -> Solution:
-        return Solution(self._odds(), self._decisions)
+        return Solution(self._odds(), self._player)
 
     def _odds(self) -> Odds:
         target = self._target
@@ -72,6 +73,8 @@ class _Solver:
         roll = self._roll(self._result)
         if not target:
             return Odds({}, roll)
+        if self._player and (strategy := self._player.whole_strategy) and strategy.is_put_off:
+            return Odds({"failure": 1 - strategy.worth, "success": strategy.worth}, roll)
         values = [value.value for value in target.values if isinstance(value, Number)]
         if len(values) < len(target.values):
             return Odds(self._verdicts(), roll)
@@ -94,9 +97,10 @@ class _Solver:
         result, other = lowering.term(self._program.result), self._program.other
         if not self._chooses:
             return result
-        if target := self._target:
-            return Settle(_test_of(target), result, *map(lowering.term, target.values))
-        return Settle(">", result, lowering.term(other)) if other else Settle(None, result)
+        settle, target = partial(Settle, self._program.minimize), self._target
+        if target:
+            return settle(_test_of(target), result, *map(lowering.term, target.values))
+        return settle(">", result, lowering.term(other)) if other else settle(None, result)
 
     def _verdict(self, lowering: Lowering) -> Term:
         assert self._target is not None
@@ -110,7 +114,7 @@ class _Solver:
     def _worked_out(self, ending: Ending, read: Callable[[Cases[Value]], Found]) -> Found:
         attempts = _Attempts(self._results, ending, read)
         found = attempts.first_that_works()
-        self._decisions = attempts.decisions
+        self._player = attempts.player
         return found
 
 
@@ -121,7 +125,7 @@ class _Attempts(Generic[Found]):
         self, results: Results, ending: Ending, read: Callable[[Cases[Value]], Found]
     ) -> None:
         self._results, self._ending, self._read = results, ending, read
-        self.decisions: Sequence[Decision] = ()
+        self.player: Player | None = None
 
     def first_that_works(self) -> Found:
         refusals: list[LimitError] = []
@@ -160,7 +164,7 @@ class _Attempts(Generic[Found]):
     def _attempt(self, is_eager: bool = False, faint: Fraction | None = None) -> Found | None:
         evaluator = Evaluator(*self._lowered(is_eager), faint)
         found = self._read(evaluator.result())
-        self.decisions = evaluator.player.decisions
+        self.player = evaluator.player if self._results.has_choices else None
         return found if _share_lost(found) < UNRESOLVED_LIMIT else None
 
     def _exactly(self) -> Found | None:

@@ -32,7 +32,7 @@ _BLIND_TERMS = (Throw, Make, Variable, Let, Branch, Invoke)
 
 def ignores_faces(main: Term, bodies: Mapping[Use, Body]) -> bool:
     """Whether the faces of its pools could be shuffled, and no result change."""
-    terms = _terms(main, bodies)
+    terms = terms_of(main, bodies)
     names = {term.name for term in terms if isinstance(term, Variable) and term.is_pool}
     if not names or any(isinstance(term, Choose) for term in terms):
         return False
@@ -56,10 +56,10 @@ def ignores_faces(main: Term, bodies: Mapping[Use, Body]) -> bool:
 
 def rerolls(main: Term, bodies: Mapping[Use, Body]) -> bool:
     """Whether a number of dice is worked out. Then shapes are cheaper than readings."""
-    return any(isinstance(term, Throw) and term.names for term in _terms(main, bodies))
+    return any(isinstance(term, Throw) and term.names for term in terms_of(main, bodies))
 
 
-def _terms(main: Term, bodies: Mapping[Use, Body]) -> list[Term]:
+def terms_of(main: Term, bodies: Mapping[Use, Body]) -> list[Term]:
     return [term for root in (main, *(b.term for b in bodies.values())) for term in root.walk()]
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 from exactdice import limits
 from exactdice.notation.evaluate.values import Use, Value
-from exactdice.notation.syntax.tree import Dice, Expression, Faces
+from exactdice.notation.syntax.tree import Dice, Expression, Faces, Pick
 from exactdice.pools.steps import Count, Keep, Select, Sign
 
 _LONGEST = 5000
@@ -167,15 +167,29 @@ class Pattern(Term):
 
 
 class Choose(Term):
-    pass
+    def __init__(self, is_opposed: bool, *parts: Term) -> None:
+        super().__init__(*parts)
+        self.is_opposed = is_opposed
+
+
+class ChooseFrom(Choose):
+    """The body, in which the name stands for what is picked from a named pool."""
+
+    def __init__(self, pick: Pick, pool: Term, body: Term) -> None:
+        super().__init__(pick.is_opposed, pool, body)
+        self.node = self.pick = pick
+        self.names -= {pick.name}
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return ChooseFrom(self.pick, *parts)
 
 
 class Settle(Term):
     """The first part with every choice made: to pass the test, or with none, for the best mean."""
 
-    def __init__(self, test: str | None, *parts: Term) -> None:
+    def __init__(self, wants_low: bool, test: str | None, *parts: Term) -> None:
         super().__init__(*parts)
-        self.test = test
+        self.test, self.wants_low = test, wants_low
 
 
 def sunk(name: str, value: Term, body: Term) -> Term:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, cast
 
 from exactdice import limits
 from exactdice.distribution.cases import Cases
@@ -49,20 +49,38 @@ class State(NamedTuple):
 
 
 class Pending(NamedTuple):
-    """A call that is left for the solver, and what is added to its result."""
+    """A call or a choice that is left for the solver, and what is added to its result."""
 
-    state: State
+    state: State | Choice
     added: Numeric = 0
 
 
 class Choice:
-    """It stands among the cases until the goal is settled."""
+    """One occasion to choose. `pool` is what a pick is made from."""
 
-    def __init__(self, node: Expression, seen: Seen, options: Mapping[int, Cases[Value]]) -> None:
-        self.node, self.seen, self.options = node, seen, options
+    __slots__ = ("is_opposed", "node", "options", "pool", "seen")
+
+    def __init__(
+        self,
+        node: Expression,
+        is_opposed: bool,
+        seen: Callable[[], Seen],
+        options: Mapping[Option, Cases[Value]],
+        pool: Members | None,
+    ) -> None:
+        self.node, self.is_opposed, self.seen = node, is_opposed, seen
+        self.options, self.pool = options, pool
+
+    def with_only(self, option: Option, cases: Cases[Value]) -> Choice:
+        """The choice once it has been made."""
+        return Choice(self.node, self.is_opposed, self.seen, {option: cases}, self.pool)
 
 
-Value = Numeric | str | Pool | Pending | Choice
+Members = tuple[int | str, ...]
+"""Those of a pool, rising."""
+Option = int | Members
+"""Its number from 1, or the members that are picked."""
+Value = Numeric | str | Pool | Pending
 Seen = tuple[tuple[Expression, Value], ...]
 """What the player goes by, each with its value."""
 
@@ -106,10 +124,15 @@ def tails_in(*values: Value) -> Iterator[Tail]:
 def values_in(cases: Cases[Value]) -> Iterator[Value]:
     """Those that may hold a named roll: also of an option that is taken already, but no other."""
     for value in () if isinstance(cases, Rolled) else cases.ways:
-        if isinstance(value, Choice) and len(value.options) == 1:
-            yield from values_in(*value.options.values())
-        else:
-            yield value
+        yield value
+        if isinstance(value, Pending) and (made := made_choice(value.state)):
+            yield from values_in(made[1])
+
+
+def made_choice(state: State | Choice) -> tuple[Option, Cases[Value]] | None:
+    """Its option, if it is a choice that has only one."""
+    is_made = isinstance(state, Choice) and len(state.options) == 1
+    return next(iter(cast(Choice, state).options.items())) if is_made else None
 
 
 def are_seen(values: tuple[Value, ...]) -> bool:
@@ -121,7 +144,7 @@ def are_seen(values: tuple[Value, ...]) -> bool:
     return True
 
 
-_NO_POOLS = frozenset([int, Fraction, Open, str, Named, Pending, Choice])
+_NO_POOLS = frozenset([int, Fraction, Open, str, Named, Pending])
 
 
 def has_pools(cases: Cases[Value]) -> bool:
