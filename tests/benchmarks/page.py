@@ -15,6 +15,7 @@ SECTIONS = {
     "endless": ("Rolls with no closed form", "dice:without_closed_forms"),
     "finite": ("Finite dice", "dice:finite"),
     "large": ("Large questions", "large:questions"),
+    "play": ("Best play", "play:beside_plain_python"),
     "rituals": ("Rituals", "large:rituals"),
     "fights": ("Fights", "melees:fights"),
     "logs": ("Logs", "logs:checking"),

@@ -14,6 +14,7 @@ class Target(Enum):
     MEAN = "Our time over icepool's, in the geometric mean", "at most", 0.7
     WORST = "The worst such ratio, where icepool takes 10 ms or more", "at most", 2
     START = "Start to answer, over a bare icepool script", "at most", 1.4
+    PLAY = "Best play, over a memoised Python program, at worst", "at most", 5
     ARETE = "Times faster than icepool on 100 Arete dice", "at least", 500
 
     def cells(self, measured):
