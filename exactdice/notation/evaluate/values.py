@@ -30,6 +30,16 @@ class Named(str):
     __lt__ = __le__ = __gt__ = __ge__ = _is_no_number
 
 
+RULED_OUT = Named("")
+"""The result of a throw for which the test after "given" fails. No outcome has this name."""
+
+
+class Combination(NamedTuple):
+    """Several results of one throw."""
+
+    values: tuple[int | str, ...]
+
+
 class Use(NamedTuple):
     """A rule is worked out apart for the places that want its dice, and for those that don't."""
 
@@ -80,7 +90,7 @@ Members = tuple[int | str, ...]
 """Those of a pool, rising."""
 Option = int | Members
 """Its number from 1, or the members that are picked."""
-Value = Numeric | str | Pool | Pending
+Value = Numeric | str | Pool | Pending | Combination
 Seen = tuple[tuple[Expression, Value], ...]
 """What the player goes by, each with its value."""
 
@@ -144,7 +154,7 @@ def are_seen(values: tuple[Value, ...]) -> bool:
     return True
 
 
-_NO_POOLS = frozenset([int, Fraction, Open, str, Named, Pending])
+_NO_POOLS = frozenset([int, Fraction, Open, str, Named, Pending, Combination])
 
 
 def has_pools(cases: Cases[Value]) -> bool:
