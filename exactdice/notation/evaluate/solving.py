@@ -11,7 +11,7 @@ Calls that form no finite chain are unrolled until next to nothing is left.
 taken out. So it is exact wherever that branch is.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
