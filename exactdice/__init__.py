@@ -25,6 +25,7 @@ __all__ = [
     "rules",
     "table",
     "tribe8",
+    "tune",
     "turn",
     "verify",
 ]
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from exactdice.api.rule import rule
     from exactdice.api.rules import rules
     from exactdice.api.table import table
+    from exactdice.api.tune import tune
     from exactdice.api.verify import verify
     from exactdice.distribution.distribution import Distribution, d
     from exactdice.games.mage.turn import turn

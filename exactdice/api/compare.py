@@ -11,16 +11,18 @@ from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import quoted
 from exactdice.files import write_all
 from exactdice.games import File, Files, vocabulary
-from exactdice.query.chart import image_format, write_chart
-from exactdice.query.compared import compared
+from exactdice.query.chart import chart_of, series_name
+from exactdice.query.compared import Compared, compared
 from exactdice.query.comparison import Comparison, Side
 from exactdice.query.grid import change, grid
 from exactdice.query.question import solved, working_out
-from exactdice.query.ranges import Ranged, cells_of, require_alike
+from exactdice.query.ranges import cells_of, require_alike
 from exactdice.query.totals import Roll
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report import formats
+from exactdice.report.deck import as_chart
 from exactdice.report.formats import as_pdf
+from exactdice.report.plot import heading, image_format, write_chart
 from exactdice.report.report import Report
 from exactdice.report.result_table import mean_bounds
 from exactdice.series import work
@@ -32,6 +34,9 @@ def compare(
     vs: int | None = None,
     show: str | None = None,
     plot: File | None = None,
+    at_least: bool = False,
+    title: str = "",
+    every: bool = False,
     with_: Files = (),
     dialect: str | None = None,
     effort: int = 1,
@@ -40,7 +45,9 @@ def compare(
     words = vocabulary(with_, dialect)
     rolls = compared(queries, words, vs)
     if any(roll.asked.axes for roll in rolls):
-        return _changes([cells_of(r.asked, r.text, words) for r in rolls], words, show, plot)
+        if at_least or every:
+            raise ExactDiceError("--at-least and --every are for queries that have no ranges.")
+        return _changes(rolls, words, show, plot, heading(title))
     if show:
         raise ExactDiceError(
             "--show picks the figure for a grid, and these queries have no ranges."
@@ -52,22 +59,34 @@ def compare(
             odds = solved(question)
             mean = mean_bounds(odds.numbers) if odds.numbers else None
             sides.append(Side(question, odds, mean, asked.game, name))
-    if plot is not None:
-        write_chart(plot, [(side.question, side.odds) for side in sides])
-    return Comparison(sides)
+    if plot is not None or at_least or title:
+        names = _distinct([side.name or series_name(side.question, side.odds) for side in sides])
+        series = {name: (s.question, s.odds) for name, s in zip(names, sides, strict=True)}
+        write_chart(plot, chart_of(series, heading(title), at_least=at_least))
+    return Comparison(sides, every=every)
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    return [f"{n} ({place})" if names.count(n) > 1 else n for place, n in enumerate(names, 1)]
 
 
 def _changes(
-    asked: Sequence[Ranged], words: Vocabulary, show: str | None, plot: File | None
+    rolls: Sequence[Compared], words: Vocabulary, show: str | None, plot: File | None, title: str
 ) -> GridTable:
+    asked = [cells_of(roll.asked, roll.text, words) for roll in rolls]
+    names = _distinct([roll.name or one.text for roll, one in zip(rolls, asked, strict=True)])
     first, *others = asked
     for other in others:
         require_alike(first, other)
     with progress.counting(sum(len(one.questions) for one in asked), "cell"):
         before = grid(first, show)
-        grids = [replace(change(before, grid(one, before.show)), title=one.text) for one in others]
-    command = build.command_line("compare", *(one.text for one in asked), *words.flags, show=show)
-    deck = build.single(f"Next to {first.text}", grids, command)
-    if plot is not None:
+        afters = {n: grid(one, before.show) for n, one in zip(names[1:], others, strict=True)}
+    grids = [replace(change(before, after), title=name) for name, after in afters.items()]
+    texts = (f"{r.name}={a.text}" if r.name else a.text for r, a in zip(rolls, asked, strict=True))
+    command = build.command_line("compare", *texts, *words.flags, show=show, title=title)
+    deck = build.single(title or f"Next to {names[0]}", grids, command)
+    if plot is not None and not before.column_name and not before.columns[1:]:
+        write_chart(plot, as_chart({names[0]: before, **afters}, title))
+    elif plot is not None:
         write_all({Path(plot): as_pdf.render(deck, formats.PAPERS[0], image_format(plot))})
     return GridTable(deck, first.questions[0])

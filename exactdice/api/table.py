@@ -2,21 +2,22 @@
 
 from pathlib import Path
 
-from exactdice import limits, progress
+from exactdice import progress
 from exactdice.decks import build
 from exactdice.errors import ExactDiceError, require_choice
-from exactdice.figures import listed, printable, quoted
+from exactdice.figures import listed, quoted
 from exactdice.files import STANDARD_OUTPUT, write_all, write_to_standard_output
 from exactdice.games import File, Files, vocabulary
 from exactdice.query.asked import Axis
-from exactdice.query.grid import grid
+from exactdice.query.grid import grid, shows
 from exactdice.query.question import Question, solved, working_out
 from exactdice.query.ranges import Ranged, ranged
 from exactdice.query.totals import Roll, asked_of
 from exactdice.report import formats
-from exactdice.report.deck import Deck, as_table
+from exactdice.report.deck import Deck, as_chart, as_table
 from exactdice.report.formats import as_json
-from exactdice.report.page import Page
+from exactdice.report.page import Chart, Page
+from exactdice.report.plot import heading, write_chart
 from exactdice.report.report import Report
 from exactdice.series import work
 
@@ -33,11 +34,13 @@ class GridTable(Report):
         (card,) = self.deck.cards
         odds = solved(self._first)
         with work.Budget(), working_out(self._first):
-            facts = self._first.facts(odds)
-        mean = ["mean"] if odds.numbers else []
-        shows = dict.fromkeys([card.grids[0].show, *reversed([*odds.outcomes]), *mean, *facts])
+            names = dict.fromkeys([card.grids[0].show, *shows(self._first, odds)])
         grids = list(map(as_table, card.grids))
-        return Page(card.title, grids, rulings=[*card.advice, *card.rulings()], shows=[*shows])
+        return Page(card.title, grids, rulings=[*card.advice, *card.rulings()], shows=[*names])
+
+    def chart(self) -> Chart:
+        """A line for each column."""
+        return as_chart({"": self.deck.cards[0].grids[0]}, self.deck.title)
 
     def content(self) -> bytes:
         """What its file holds."""
@@ -66,6 +69,7 @@ def table(
     format: str | None = None,
     output: File | None = None,
     paper: str | None = None,
+    plot: File | None = None,
     with_: Files = (),
     dialect: str | None = None,
     effort: int = 1,
@@ -74,8 +78,7 @@ def table(
     words = vocabulary(with_, dialect)
     name = require_choice(format or _format_for(output), "The format", formats.EXTENSIONS)
     size = require_choice(paper or formats.PAPERS[0], "The paper", formats.PAPERS)
-    title = printable(title)
-    limits.at_most(len(title), limits.TEXT_LENGTH, "The length of the title")
+    title = heading(title)
     if vs is not None or not isinstance(query, str):
         if not (isinstance(vs, range) and vs):
             raise ExactDiceError("Give the targets as a range, as in vs=range(3, 19).")
@@ -93,6 +96,8 @@ def table(
     read = f"Game: {asked.game}." if asked.game else ""
     deck = build.single(title or asked.text, [made], command, read)
     result = GridTable(deck, asked.questions[0], name, size)
+    if plot is not None:
+        write_chart(plot, result.chart())
     if output == STANDARD_OUTPUT:
         write_to_standard_output(result.content())
     elif output is not None:

@@ -13,7 +13,7 @@ from exactdice.version import VERSION
 
 # In "3 -1", "-2..2" and "1d20 -d4", the minus is part of the query.
 _NEGATIVE = re.compile(r"-([0-9(.]|d[0-9%fF{])")
-_FIRST_STEPS = ("odds", "table", "cards", "check", "rules", "web")
+_FIRST_STEPS = ("odds", "table", "tune", "cards", "check", "rules", "web")
 _OF_NO_GAME = {"web": ["web", "web --host 0.0.0.0", "web --export site"]}
 
 

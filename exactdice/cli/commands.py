@@ -50,14 +50,28 @@ _WITH = _argument(
 )
 _QUERY = _words("QUERY", "the roll, in the game's own words", "query")
 _PLOT = _argument("--plot", metavar="FILE", help="also write a chart, as .svg or .png")
-_SHOW = _argument("--show", type=str.lower, metavar="OUTCOME", help='an outcome, or "mean"')
+_AT_LEAST = _switch("--at-least", "chart the chance of each result or more, as lines")
+_TITLE = _argument("--title", help="a heading for the chart")
+_EVERY = _switch("--every", "give every result a row of its own")
+_SHOW = _argument(
+    "--show",
+    type=str.lower,
+    metavar="OUTCOME",
+    help="an outcome, several joined by +, mean, median or sd",
+)
 _FORMAT = _choice("--format", api.FORMATS, listed(api.FORMATS, "or"), metavar="F")
 _PAPER = _choice("--paper", api.PAPERS, f"the paper size (default: {api.PAPERS[0]})")
 _FLOOR = _number("--floor", "the roller reports anything lower as N")
 _CHARACTERS = 'a roll or NAME=ROLL, in quotes or with commas or "vs" between; "3 NAME" is three'
+_WANT = "such as 50%%, botch=5%% or mean=7; several are met together"
 
 COMMANDS = {
-    "odds": _about_rolls("the odds of one roll", _QUERY, _PLOT),
+    "odds": _about_rolls("the odds of one roll", _QUERY, _PLOT, _AT_LEAST, _TITLE, _EVERY),
+    "tune": _about_rolls(
+        "the numbers that give the odds you want",
+        _words("QUERY", 'a roll with up to three ranges, or "?" for any number', "query"),
+        _argument("--want", action="append", metavar="W", help=_WANT),
+    ),
     "initiative": _command("who acts first", _words("CHARACTER", _CHARACTERS)),
     "table": _about_rolls(
         "a grid, from a query with one or two ranges",
@@ -66,6 +80,7 @@ COMMANDS = {
         _FORMAT,
         _argument("-o", "--output", metavar="FILE", help="write here, in its extension's format"),
         _argument("--title", help="a heading, in place of the query"),
+        _PLOT,
         _PAPER,
     ),
     "cards": _about_rolls(
@@ -101,9 +116,14 @@ COMMANDS = {
     ),
     "compare": _about_rolls(
         "rules side by side",
-        _words("QUERY", 'two or more, in quotes or with commas or "or" between'),
+        _words(
+            "QUERY", 'two or more, in quotes or with commas or "or" between; NAME=QUERY names one'
+        ),
         _SHOW,
         _PLOT,
+        _AT_LEAST,
+        _TITLE,
+        _EVERY,
     ),
     "rules": _command(
         "the query words and rulings, with examples",

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from fractions import Fraction
 from types import MappingProxyType
 from typing import TypeVar
@@ -22,11 +23,14 @@ from exactdice.report.page import Glance, Page, chances_table
 from exactdice.report.report import Report
 from exactdice.report.result_table import (
     LOWER_BOUNDS,
+    if_cheap,
     left_out,
     mean_bounds,
     mean_data,
     mean_if_in_reach,
+    median_of,
     shown_chances,
+    shows_every,
     span,
 )
 from exactdice.series.work import Budget, doing
@@ -45,13 +49,19 @@ Extra = TypeVar("Extra")
 class Answer(Report):
     """The exact odds of one query."""
 
-    __slots__ = ("_effort", "_game", "_is_used", "_odds", "_question", "_warnings")
+    __slots__ = ("_effort", "_every", "_game", "_is_used", "_odds", "_question", "_warnings")
 
     def __init__(
-        self, question: Question, odds: Odds, game: str = "", warnings: Sequence[str] = ()
+        self,
+        question: Question,
+        odds: Odds,
+        game: str = "",
+        warnings: Sequence[str] = (),
+        *,
+        every: bool = False,
     ) -> None:
         self._question, self._odds, self._game, self._warnings = question, odds, game, warnings
-        self._is_used = False
+        self._every, self._is_used = every, False
 
     @property
     def query(self) -> str:
@@ -109,6 +119,10 @@ class Answer(Report):
             return question, prepared(question)
 
     def page(self) -> Page:
+        return copy_context().run(self._page)
+
+    def _page(self) -> Page:
+        shows_every.set(self._every)
         question, odds = self._unused_solution()
         if odds.outcomes:
             details = _affordable(
@@ -158,6 +172,8 @@ class Answer(Report):
             "outcomes": self.outcomes,
             **mean_data(means),
             **listing,
+            "median": numbers and if_cheap(lambda: median_of(numbers)),
+            "variance": numbers and if_cheap(numbers.variance),
             "rulings": [*self.rulings, *lacking],
             "facts": self.facts,
             **question.data(odds),
@@ -191,7 +207,7 @@ def _affordable(
 def _worth_listing(roll: Distribution) -> tuple[int, int]:
     """All but the faintest tails, or the middle of a roll whose fractions would fill megabytes."""
     shown = span(roll, _LISTED_TAIL, _LISTED_RESULTS)
-    middle = roll.quantile(Fraction(1, 2))
+    middle = median_of(roll)
     reach = _LISTED_BITS // max(roll.exactly(middle).denominator.bit_length(), 250) // 2
     results = results_in(roll, shown) if shown.stop - shown.start > _FAR_APART else shown
     place = bisect_left(results, middle)

@@ -1,68 +1,56 @@
-"""A bar chart of one or more distributions."""
+"""The charts of rolls and of grids."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from os import PathLike
-from pathlib import Path
 
+from exactdice.distribution.distribution import stand_in
 from exactdice.distribution.odds import Odds
 from exactdice.errors import ExactDiceError
-from exactdice.figures import percent, quoted
-from exactdice.files import write_all
+from exactdice.figures import percent
 from exactdice.query.game import SUCCESS
 from exactdice.query.question import Question
+from exactdice.report.page import Chart
 from exactdice.report.result_table import bands, shared_span
-from exactdice.report.typeset import typeset
 from exactdice.series.work import Budget, doing
 
 _BARS = 60
-_GRIDLINES = 6
+
+Sides = Mapping[str, tuple[Question, Odds]]
+"""By the name of each one's series."""
 
 
-def image_format(file: str | PathLike[str]) -> str:
-    extension = Path(file).suffix.lower()
-    if extension not in (".svg", ".png"):
-        raise ExactDiceError(
-            f"A plot's file ends in .svg or .png, and {quoted(str(file))} does not."
-        )
-    return extension[1:]
+def chart_of(sides: Sides, title: str = "", *, at_least: bool = False, most: int = _BARS) -> Chart:
+    """The chance of each result as bars, or of each result or more as lines."""
+    questions, every = zip(*sides.values(), strict=True)
+    if not all(odds.numbers for odds in every):
+        if at_least:
+            raise ExactDiceError('Named outcomes have no "or more": leave out --at-least.')
+        axis, (labels, series) = "outcome", _outcomes(every)
+    else:
+        with Budget(), doing("the chart"):
+            labels, series = _at_least(every, most) if at_least else _results(every, most)
+        axis = questions[0].result_name()
+    figure = f"chance of this {axis} or more" if at_least else "chance"
+    return Chart(axis, labels, dict(zip(sides, series, strict=True)), title, figure, at_least)
 
 
-def columns(
-    sides: Sequence[tuple[Question, Odds]], most: int = _BARS
-) -> tuple[str, list[str], list[list[Fraction]]]:
-    """The axis's name, each column's label, and each side's chance in each column."""
-    every = [odds for _, odds in sides]
-    if all(odds.numbers for odds in every):
-        return sides[0][0].result_name(), *_results(every, most)
-    return "outcome", *_outcomes(every)
+def series_name(question: Question, odds: Odds) -> str:
+    """For a roll that was given none."""
+    success = odds.outcomes.get(SUCCESS)
+    return str(question) if success is None else f"{question} (success {percent(success)})"
 
 
-def write_chart(file: str | PathLike[str], sides: Sequence[tuple[Question, Odds]]) -> None:
-    axis, labels, series = columns(sides)
-    tallest = max(map(max, series))
-    step = next(Fraction(n, 100) for n in (1, 2, 5, 10, 20) if tallest * 100 <= n * _GRIDLINES)
-    lines = -(-tallest // step)
-    data = {
-        "axis": axis,
-        "labels": labels,
-        "gridlines": [percent(step * line, 0) for line in range(lines + 1)],
-        "series": [
-            {
-                "name": _name(question, odds),
-                "heights": [float(chance / (step * lines)) for chance in found],
-            }
-            for (question, odds), found in zip(sides, series, strict=True)
-        ],
-    }
-    write_all({Path(file): typeset("chart.typ", data, image_format(file))})
+def _at_least(sides: Sequence[Odds], most: int) -> tuple[list[str], list[list[Fraction]]]:
+    rolls = [stand_in(odds.distribution) for odds in sides]
+    shown = shared_span(rolls, most)
+    results = shown[:: -((shown.start - shown.stop) // most)]
+    return [_short(str(k)) for k in results], [list(map(roll.at_least, results)) for roll in rolls]
 
 
 def _results(sides: Sequence[Odds], most: int) -> tuple[list[str], list[list[Fraction]]]:
     rolls = [odds.distribution for odds in sides]
-    with Budget(), doing("the chart"):
-        shown = shared_span(rolls)
-        series = [list(bands(roll, shown, most)) for roll in rolls]
+    shown = shared_span(rolls, most)
+    series = [list(bands(roll, shown, most)) for roll in rolls]
     # A band is named for a tail if any roll has one there.
     labels = [
         _short(max((band[0] for band in column), key=lambda label: " or " in label))
@@ -76,11 +64,6 @@ def _outcomes(sides: Sequence[Odds]) -> tuple[list[str], list[list[Fraction]]]:
         raise ExactDiceError("One plot cannot show both named outcomes and bare numbers.")
     names = list(dict.fromkeys(name for odds in sides for name in odds.outcomes))
     return names, [[odds.outcomes.get(name, Fraction(0)) for name in names] for odds in sides]
-
-
-def _name(question: Question, odds: Odds) -> str:
-    success = odds.outcomes.get(SUCCESS)
-    return str(question) if success is None else f"{question} (success {percent(success)})"
 
 
 def _short(label: str) -> str:

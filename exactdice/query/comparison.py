@@ -9,13 +9,15 @@ from exactdice.distribution.distribution import stand_in
 from exactdice.distribution.form import Bounds
 from exactdice.distribution.odds import Odds
 from exactdice.figures import percent, points, readable, rounded, signed
-from exactdice.query.glance import chart_of
+from exactdice.query.glance import small_chart
 from exactdice.query.question import Question, titled
 from exactdice.report.page import Bar, Block, Cell, Glance, Page, Table
 from exactdice.report.report import Report
 from exactdice.report.result_table import (
+    EVERY_ROWS,
     LOWER_BOUNDS,
     MEAN_BOUNDS,
+    UNBANDED,
     mean_data,
     shared_span,
     shown_chances,
@@ -35,7 +37,8 @@ class Side(NamedTuple):
 
 
 class Comparison(Report):
-    def __init__(self, sides: Sequence[Side]) -> None:
+    def __init__(self, sides: Sequence[Side], *, every: bool = False) -> None:
+        self._every = every
         self._sides = dict(zip(ascii_uppercase, sides, strict=False))
         self._first, *self._others = sides
 
@@ -52,7 +55,7 @@ class Comparison(Report):
 
     def glance(self) -> Glance:
         sides = zip(self._titles(), self._sides.values(), strict=True)
-        chart = chart_of({title: (side.question, side.odds) for title, side in sides})
+        chart = small_chart({title: (side.question, side.odds) for title, side in sides})
         return Glance(chart=chart, replaces_summary=chart is not None)
 
     def page(self) -> Page:
@@ -109,8 +112,10 @@ class Comparison(Report):
         rolls = [stand_in(side.odds.distribution) for side in self._sides.values()]
         rows: list[Sequence[str | Fraction]] = []
         with Budget(), doing("the table that compares these rolls"):
-            shown = shared_span(rolls)
-            for result in shown[:: -((shown.start - shown.stop) // _ROWS)]:
+            most = EVERY_ROWS if self._every else UNBANDED
+            shown = shared_span(rolls, most)
+            size = shown.stop - shown.start
+            for result in shown[:: 1 if size <= most else -(-size // _ROWS)]:
                 before, *others = (roll.at_least(result) for roll in rolls)
                 rows.append((str(result), before, *others, *(points(p - before) for p in others)))
         return Table(("at least", *letters, *(f"{letter} less A" for letter in letters[1:])), rows)

@@ -68,23 +68,25 @@ class Covering:
             who, end = found
             named = Fill(_WHO, self._line.part(place, end), False, name=who.name, character=who)
             # A longer trait, such as "hand to hand", is not lost to a character who is named Hand.
-            steps = [step for step in self._phrases_at(place) if step[1] > end and step[0].name]
+            steps = [step for step in self.phrases_at(place) if step[1] > end and step[0].name]
             return [(named, end), *steps]
         said = self._line.part(place, place + 2)
         is_a_name = said.text[0].isupper() and said.words[0] in PEOPLE.split()
         # Neither a group nor the other game's Thug is filler.
         if said.words == ("any", "of") or (is_a_name and said.words[:1] in self._known.party):
             return []
-        steps = self._phrases_at(place)
+        steps = self.phrases_at(place)
+        if self._tokens[place].is_blank:
+            return [step for step in steps if step[0].slot != IDLE]
         if self._tokens[place].text in DENIALS:
             # In "no bonus +2", the number is denied too.
             steps = [s for s in steps if s[0].slot != IDLE or self._word(s[1]) not in ("+", "-")]
             later = place + 1
             while (word := self._word(later)) in LIGHT or word in ("using", "being"):
                 later += 1
-            for fill, end in self._phrases_at(later):
+            for fill, end in self.phrases_at(later):
                 # In "without willpower and specialty", the second may be denied too.
-                listed = self._phrases_at(end + 1) if self._word(end) == "and" else []
+                listed = self.phrases_at(end + 1) if self._word(end) == "and" else []
                 if not any(self._denied(other, place, end) for other, _ in listed):
                     steps += self._denied(fill, place, end)
         for fill, end in tuple(steps):
@@ -107,7 +109,7 @@ class Covering:
         tokens = self._tokens[place : place + 1]
         return any(token.number is not None or token.text in "+-" for token in tokens)
 
-    def _phrases_at(self, place: int) -> list[tuple[Fill, int]]:
+    def phrases_at(self, place: int) -> list[tuple[Fill, int]]:
         phrases, found = self._table.phrases, dict[object, tuple[Fill, int]]()
         word = self._word(place)
         is_number = self._is_number(place) or trait_at(self._known.party, self._tokens, place)
@@ -198,7 +200,10 @@ class Covering:
             found = self._characters_number(place) if self._known.party else None
             return found and (fill._replace(numbers=(*fill.numbers, factor * found[0])), found[1])
         first, ranges = factor * token.number, fill.ranges
-        if token.last is not None:
+        if token.is_blank:
+            low = -fill.row.high if fill.row.low is None or factor < 0 else fill.row.low
+            ranges = *ranges, (len(fill.numbers), range(low, fill.row.high * (factor > 0) + 1))
+        elif token.last is not None:
             ranges = *ranges, (len(fill.numbers), _span(self._line.part(start, place + 1), first))
         return fill._replace(numbers=(*fill.numbers, first), ranges=ranges), place + 1
 

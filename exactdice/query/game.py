@@ -54,8 +54,8 @@ class Grammar(NamedTuple):
 
     claims: Callable[[str], bool]
     """Whether a query, as it was typed, is for this grammar before any table."""
-    read: Callable[[str, Party, bool], Asked[Question]]
-    """It is told whether speech is allowed, beside the plain form."""
+    read: Callable[[str, Party, bool, bool], Asked[Question]]
+    """It is told whether speech is allowed beside the plain form, and whether "?" is a blank."""
 
 
 class Game(NamedTuple):

@@ -1,11 +1,9 @@
 """The headlines and the chart of a roll, which a screen sets above its answer."""
 
-from collections.abc import Mapping
-
 from exactdice.distribution.odds import UNRESOLVED, Odds
 from exactdice.errors import ExactDiceError
 from exactdice.figures import exact, percent, rounded
-from exactdice.query.chart import columns
+from exactdice.query.chart import Sides, chart_of
 from exactdice.query.game import SUCCESS
 from exactdice.query.question import Question
 from exactdice.report.page import Chart, Glance, Headline
@@ -19,17 +17,16 @@ def glance_at(question: Question, odds: Odds) -> Glance:
     headlines = _chances(odds) if odds.outcomes else [_mean(question, odds)]
     if not odds.numbers:
         return Glance(headlines[:_HEADLINES])
-    chart = chart_of({"": (question, odds)})
+    chart = small_chart({"": (question, odds)})
     return Glance(headlines[:_HEADLINES], chart, len(odds.outcomes) <= _HEADLINES)
 
 
-def chart_of(sides: Mapping[str, tuple[Question, Odds]]) -> Chart | None:
+def small_chart(sides: Sides) -> Chart | None:
     """None where it would cost too much, or the sides are not alike."""
     try:
-        axis, labels, series = columns(list(sides.values()), _BARS)
+        return chart_of(sides, most=_BARS)
     except ExactDiceError:
         return None
-    return Chart(axis, labels, dict(zip(sides, series, strict=True)))
 
 
 def _chances(odds: Odds) -> list[Headline]:

@@ -12,8 +12,10 @@ from exactdice.query.game import SUCCESS
 from exactdice.query.question import Question, solved, working_out
 from exactdice.query.ranges import Ranged
 from exactdice.report.deck import Grid
-from exactdice.report.result_table import LOWER_BOUNDS, MEAN_BOUNDS
+from exactdice.report.result_table import LOWER_BOUNDS, MEAN_BOUNDS, median_of, root
 from exactdice.series.work import Budget
+
+_ROUNDED = "A standard deviation is the root of the exact variance, cut at the eighth decimal."
 
 
 def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
@@ -36,10 +38,10 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
                     raise
             if not show and odds.outcomes and SUCCESS not in map(str.lower, odds.outcomes):
                 return _by_outcome(asked, list(reversed([*odds.outcomes])), also)
-            show = _spelt(show or (SUCCESS if odds.outcomes else "mean"), odds)
-            firsts[index] = _figure(question, odds, show, bounded)
+            show = _spelt(show or usual_show(odds), odds)
+            firsts[index] = figure(question, odds, show, bounded)
             if also:
-                also_kind, seconds[index] = _figure(question, odds, also, bounded)
+                also_kind, seconds[index] = figure(question, odds, also, bounded)
         progress.advance()
     assert show is not None
     starts = range(0, count, width)
@@ -53,9 +55,10 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
         kind=firsts[0][0],
         cells=[[firsts[start + i][1] for i in range(width)] for start in starts],
         queries=[asked.text],
-        rulings=[*asked.warnings, *sorted(bounded), *_rulings(questions)],
-        caption=questions[0].captions.get(show, ""),
+        rulings=[*asked.warnings, *sorted(bounded), *rulings_of(questions)],
+        caption={"sd": "standard deviation", **questions[0].captions}.get(show, ""),
         is_goal=_is_goal(questions[0], show),
+        title=questions[0].rule_title(),
         also=also,
         also_kind=also_kind,
         also_cells=[[seconds[start + i] for i in range(width)] for start in starts] if also else (),
@@ -69,6 +72,16 @@ def _by_outcome(asked: Ranged, names: Sequence[str], also: str) -> Grid:
     first = grid(asked, names[0])
     cells = [[odds.outcomes[name] for name in names] for odds in map(solved, asked.questions)]
     return replace(first, columns=names, cells=cells, caption="each outcome", is_goal=False)
+
+
+def usual_show(odds: Odds) -> str:
+    return SUCCESS if odds.outcomes else "mean"
+
+
+def shows(question: Question, odds: Odds) -> list[str]:
+    """The names of a roll's figures, with its best outcome first."""
+    of_numbers = ["mean", "median", "sd"] if odds.numbers else []
+    return [*reversed([*odds.outcomes]), *of_numbers, *question.facts(odds)]
 
 
 def _spelt(show: str, odds: Odds) -> str:
@@ -85,28 +98,33 @@ def _is_goal(question: Question, show: str) -> bool:
     )
 
 
-def _rulings(questions: Sequence[Question]) -> list[str]:
-    return list(dict.fromkeys(ruling for question in questions for ruling in question.rulings()))
+def rulings_of(questions: Sequence[Question]) -> list[str]:
+    return list(dict.fromkeys(ruling for one in questions for ruling in one.grid_rulings()))
 
 
-def _figure(question: Question, odds: Odds, show: str, bounded: set[str]) -> tuple[str, Fraction]:
+def figure(question: Question, odds: Odds, show: str, bounded: set[str]) -> tuple[str, Fraction]:
     """The figure and its kind. One that is only a bound adds the ruling that says so."""
-    show = _spelt(show, odds)
-    if show in odds.outcomes:
+    parts = [show] if _spelt(show, odds) in odds.outcomes else show.split("+")
+    if (names := {_spelt(part.strip(), odds) for part in parts}) <= odds.outcomes.keys():
         if odds.unresolved:
             bounded.add(LOWER_BOUNDS)
-        return "chance", odds.outcomes[show]
+        return "chance", sum((odds.outcomes[name] for name in names), Fraction(0))
     if show == "mean" and odds.numbers:
         low, high = odds.distribution.mean_between()
         if low != high:
             bounded.add(MEAN_BOUNDS)
         return "mean", low
+    if show == "median" and odds.numbers:
+        return "count", Fraction(median_of(odds.numbers))
+    if show == "sd" and odds.numbers:
+        bounded.add(_ROUNDED)
+        return "mean", root(odds.numbers.variance())
     facts = question.facts(odds)
     if show not in facts:
-        choices = [*odds.outcomes, *(["mean"] if odds.numbers else []), *facts]
+        choices = shows(question, odds)
         raise ExactDiceError(
             f"This roll can show {listed(choices, 'or')}, not {quoted(show)}."
-            + did_you_mean(show, choices)
+            + (' Only outcomes add up with "+".' if "+" in show else did_you_mean(show, choices))
         )
     kind = "chance" if isinstance(facts[show], Fraction) else "count"
     return "mean" if show in question.means else kind, Fraction(facts[show])

@@ -23,6 +23,7 @@ from exactdice.query.totals import Total, TotalQuestion, as_distribution, total_
 from exactdice.query.vocabulary import Vocabulary
 
 MARK = "is_exactdice_rule"
+_ANY = range(-limits.NUMBER, limits.NUMBER + 1)
 
 Function = Callable[..., object]
 
@@ -45,11 +46,11 @@ class OwnRule:
     def _claims(self, query: str) -> bool:
         return bool(re.match(rf"{re.escape(self.name)}(?!\w)", plain(query)))
 
-    def _asked(self, query: str, _: Party, __: bool) -> Asked[Question]:
-        line = tokenized(query).part(len(name_of(self.name)))
+    def _asked(self, query: str, _: Party, __: bool, has_blanks: bool) -> Asked[Question]:
+        line = tokenized(query, has_blanks).part(len(name_of(self.name)))
         against = line.words.index("against") if "against" in line.words else len(line.tokens)
         slots = self._slots(line.part(0, against), may_have_target=against == len(line.tokens))
-        other = self._opponent(line, against) if against < len(line.tokens) else None
+        other = self._opponent(line, against) if line.tokens[against:] else None
         axes = [Axis(name, value) for name, value in slots if isinstance(value, range)]
 
         def at(values: Sequence[int]) -> Question:
@@ -70,7 +71,8 @@ class OwnRule:
         for place, token in enumerate(line.tokens):
             is_followed = place + 1 < len(line.tokens)
             if token.number is not None and names:
-                slots.append((names.pop(0), _value(sign * token.number, token.last)))
+                value = _ANY if token.is_blank else _value(sign * token.number, token.last)
+                slots.append((names.pop(0), value))
                 sign, may_have_target = 1, may_have_target and bool(slots[-1][0])
             elif token.text in VERSUS and may_have_target and is_followed:
                 names = [""]
@@ -88,8 +90,9 @@ class OwnRule:
     def _opponent(self, line: Line, against: int) -> Asked[Question]:
         """It may be in any game."""
         start = line.tokens[against].end
+        has_blanks = any(token.is_blank for token in line.tokens)
         try:
-            return self._vocabulary.asked(line.typed[start:])
+            return self._vocabulary.asked(line.typed[start:], has_blanks=has_blanks)
         except ExactDiceError as error:
             error.span = error.span and (error.span[0] + start, error.span[1] + start)
             raise

@@ -61,6 +61,13 @@ class Question(ABC):
     def rulings(self) -> Sequence[str]:
         return ()
 
+    def rule_title(self) -> str:
+        """What a file calls the rule that it rolls. In a grid, this stands for the rule's words."""
+        return ""
+
+    def grid_rulings(self) -> Sequence[str]:
+        return self.rulings()
+
     def policy(self) -> Sequence[str]:
         """What the player is taken to do, which an answer gives among its rulings."""
         return ()

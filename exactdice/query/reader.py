@@ -10,7 +10,6 @@ question is left, that is the answer. Between several, only these decide:
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from functools import cache, cached_property
 from itertools import islice, pairwise, product
@@ -96,14 +95,7 @@ class Reading(NamedTuple, Generic[Made]):
         return self.asked().first()
 
     def query(self) -> str:
-        """In the plain form. Where its first and last cells differ, a range stands."""
-        first = last = str(self.first()).split()
-        with suppress(ExactDiceError):
-            last = str(self.at([axis.values[-1] for axis in self.axes()])).split()
-        pairs = zip(first, last if len(last) == len(first) else first, strict=True)
-        return " ".join(
-            a if a == b or not a.lstrip("+-").isdigit() else f"{a}..{b}" for a, b in pairs
-        )
+        return self.asked().written()
 
 
 class Tried(NamedTuple, Generic[Made]):

@@ -20,6 +20,8 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 VERSUS = ("vs", "v", "versus", "at", "diff", "difficulty", "threshold")
+BLANK = r"(?<![0-9)%?])\?(?![0-9])"
+"""A "?" that can stand for a number, as the last in "pool ? vs 6?" cannot."""
 
 
 @lru_cache(maxsize=4)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from exactdice.errors import ExactDiceError
-from exactdice.query.spelling import plain
+from exactdice.query.spelling import BLANK, plain
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _NOT = r"n['\u2019]t\b"
@@ -37,6 +37,11 @@ class Token(NamedTuple):
     written: str = ""
     """In lower case, and after a space if anything parts it from the token before."""
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is a "?" that stands for any number."""
+        return self.text == "?" and self.number is not None
+
 
 class Line(NamedTuple):
     """Some of the tokens of a text."""
@@ -66,10 +71,12 @@ def folded(text: str) -> str:
     return plain(text).translate(_STROKES)
 
 
-def tokenized(typed: str) -> Line:
-    """The tokens of one query."""
+def tokenized(typed: str, has_blanks: bool = False) -> Line:
+    """The tokens of one query. Only where it may have blanks is a "?" more than a mark."""
     plain(typed)  # It must be text, and not too long.
-    return tokens_of(typed)
+    blanks = [found.start() for found in re.finditer(BLANK, typed)] if has_blanks else ()
+    tokens = tokens_of(typed).tokens
+    return Line(typed, tuple([t._replace(number=1) if t.start in blanks else t for t in tokens]))
 
 
 def tokens_of(typed: str) -> Line:

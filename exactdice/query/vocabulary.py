@@ -95,8 +95,8 @@ class Vocabulary:
         reader = self.reader(tables, names)
         return _one_reading(reader, reader.tried(line))
 
-    def asked(self, query: str) -> Asked[Question]:
-        line = tokenized(query) if not is_program(str(query)) else None
+    def asked(self, query: str, *, has_blanks: bool = False) -> Asked[Question]:
+        line = tokenized(query, has_blanks) if not is_program(str(query)) else None
         if line and not line.tokens:
             examples = listed(map(quoted, self.examples("odds")), "or")
             raise ExactDiceError(f"The query is empty. Try {examples}.")
@@ -109,12 +109,12 @@ class Vocabulary:
         fault = None
         if grammar:
             try:
-                return grammar.read(query, self.party, self.speech != "plain")
+                return grammar.read(query, self.party, self.speech != "plain", has_blanks)
             except ExactDiceError as error:
                 if not line or isinstance(error, LimitError) or line.words[0] in self._rules():
                     raise
                 fault = error
-        line = line or tokenized(query)
+        line = line or tokenized(query, has_blanks)
         reader = self.reader(self.tables("QUESTION"))
         tried = reader.tried(line)
         if fault and not tried.best and not _is_in_words(tried, reader.words, fault):

@@ -1,7 +1,7 @@
 """A deck whose figures are worked out, ready for any format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from exactdice.figures import percent, points, rounded, signed
-from exactdice.report.page import Cell, Figure, Table
+from exactdice.report.page import Cell, Chart, Figure, Table
 
 Label = int | str
 Cells = Sequence[Sequence[Fraction | None]]
@@ -195,6 +195,19 @@ def as_table(grid: Grid) -> Table:
         )
     unit = " (%)" if grid.kind == "chance" else ""
     return Table(header, rows, ": ".join(filter(None, [grid.title, legend(grid)])) + unit)
+
+
+def as_chart(grids: Mapping[str, Grid], title: str) -> Chart:
+    """A line for each column of one grid, or for the one column of each named grid."""
+    first, *_ = grids.values()
+    series = {
+        name or str(column): [row[place] or Fraction(0) for row in grid.cells]
+        for name, grid in grids.items()
+        for place, column in enumerate(grid.columns)
+    }
+    labels = [str(row).replace("-", "−") for row in first.rows]
+    chart = Chart(first.row_name, labels, series, title, legend(first), is_lines=True)
+    return chart._replace(is_chance=first.kind == "chance", key=first.column_name)
 
 
 def alignments(grid: Grid) -> list[str]:

@@ -100,9 +100,18 @@ class Headline(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """Series by name, each with a figure for each label along the axis."""
+
     axis: str
     labels: Sequence[str]
     series: Mapping[str, Sequence[Fraction]]
+    title: str = ""
+    figure: str = "chance"
+    """What the heights are of."""
+    is_lines: bool = False
+    is_chance: bool = True
+    key: str = ""
+    """What the names of the series are values of, if they are numbers."""
 
 
 class Glance(NamedTuple):

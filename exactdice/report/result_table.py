@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from fractions import Fraction
 from itertools import count
+from math import isqrt
 
+from exactdice import limits
 from exactdice.distribution.distribution import Distribution, results_in, stand_in
 from exactdice.distribution.form import Bounds
 from exactdice.distribution.odds import UNRESOLVED, Odds
@@ -15,7 +18,10 @@ from exactdice.figures import exact, readable, rounded
 from exactdice.report.page import Block, Table
 from exactdice.series import work
 
+UNBANDED, EVERY_ROWS = 60, 2500
+"""The most results that have a row each: as a rule, and when every one is asked for."""
 _ROWS = 26
+_SPREAD_WORK = limits.QUERY_WORK // 10
 _FAINT = Fraction(1, 2000)
 _LESS_FAINT = Fraction(1, 100)
 _BOUND_DECIMALS = 8
@@ -28,6 +34,9 @@ MEAN_BOUNDS = (
     "A mean that has no exact fraction within reach is given by an exact lower bound, "
     "less than a millionth under it."
 )
+
+shows_every: ContextVar[bool] = ContextVar("shows_every", default=False)
+"""Whether the answer that is being written was asked for every result."""
 
 
 def span(roll: Distribution, tail: Fraction, longest: int) -> range:
@@ -48,9 +57,9 @@ def _span(roll: Distribution, tail: Fraction, longest: int) -> range:
     return range(start, stop + 1)
 
 
-def shared_span(rolls: Sequence[Distribution]) -> range:
+def shared_span(rolls: Sequence[Distribution], longest: int = _ROWS) -> range:
     """The results that are worth showing for any of the rolls."""
-    spans = [span(roll, _FAINT, _ROWS) for roll in rolls]
+    spans = [span(roll, _FAINT, longest) for roll in rolls]
     return range(min(shown.start for shown in spans), max(shown.stop for shown in spans))
 
 
@@ -76,7 +85,7 @@ def bands(
 def results(
     roll: Distribution, name: str, beside: tuple[str, Callable[[int], str]] = ("", lambda _: "")
 ) -> Iterator[Block]:
-    """Each result's chance and the chance of at least that, and then the mean."""
+    """Each result's chance and the chance of at least that, and then the summary."""
     heading, remark = beside
     near = stand_in(roll)
     try:
@@ -93,8 +102,34 @@ def results(
         yield Table((name, heading, "at least", "chance"), rows).with_bars()
     except LimitError as error:
         yield left_out("The table", error)
+    yield summary(roll, name)
+
+
+def summary(roll: Distribution, name: str) -> list[str]:
+    """The mean, and the median and standard deviation where they are cheap."""
     means, lacking = mean_if_in_reach(roll)
-    yield from [f"The mean {name} is {_mean_in_words(*means)}."] if means else lacking
+    median, variance = if_cheap(lambda: median_of(roll)), if_cheap(roll.variance)
+    spread = [] if median is None else [f"median is {median}"]
+    spread += [] if variance is None else [f"standard deviation is {rounded(root(variance))}"]
+    mean = [f"The mean {name} is {_mean_in_words(*means)}."] if means else lacking
+    return [*mean, f"The {', and the '.join(spread)}."] if spread else mean
+
+
+def if_cheap(find: Callable[[], int | Fraction]) -> int | Fraction | None:
+    """On a small allowance of its own, so that it neither slows an answer nor gets it refused."""
+    with suppress(LimitError), work.Budget(_SPREAD_WORK, is_hurried=True):
+        return find()
+    return None
+
+
+def median_of(roll: Distribution) -> int:
+    return roll.quantile(Fraction(1, 2))
+
+
+def root(variance: int | Fraction) -> Fraction:
+    """The standard deviation, rounded down at the eighth decimal."""
+    unit = 10**_BOUND_DECIMALS
+    return Fraction(isqrt(int(variance * unit**2)), unit)
 
 
 def left_out(name: str, error: LimitError) -> str:
@@ -102,12 +137,13 @@ def left_out(name: str, error: LimitError) -> str:
 
 
 def _rows(roll: Distribution) -> Iterable[tuple[str, int | None, Fraction]]:
-    """Bands, unless the results are few and far apart."""
-    shown = span(roll, _FAINT, _ROWS)
+    """Bands, unless the results are few."""
+    most = EVERY_ROWS if shows_every.get() else UNBANDED
+    shown = span(roll, _FAINT, most)
     is_whole = (shown[0], shown[-1]) == (roll.min_result, roll.max_result)
-    if is_whole and len(few := results_in(roll, shown)) <= _ROWS:
+    if is_whole and not (few := results_in(roll, shown))[most:]:
         return [(str(result), result, roll.exactly(result)) for result in few]
-    return bands(roll, shown)
+    return bands(roll, shown, most if shows_every.get() else _ROWS)
 
 
 def mean_bounds(roll: Distribution) -> Bounds | None:

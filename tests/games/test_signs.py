@@ -384,7 +384,7 @@ def test_only_the_doubtful_grid_of_a_deck_is_left_out(run):
     ],
 )
 def test_stages_picks_and_caps_are_steps(typed, meant):
-    assert read(typed, Setting()).results[()].program.result.steps == meant
+    assert read(typed, Setting()).at(()).program.result.steps == meant
 
 
 class RandomTrees:
@@ -472,7 +472,7 @@ def test_any_tree_reads_back_as_itself():
     for seed in range(2000):
         roll = RandomTrees(seed).roll(seed % 4)
         text = program_text(tree.Program((), roll))
-        again = read(text, Setting()).results[()].program.result
+        again = read(text, Setting()).at(()).program.result
         assert tree.rewritten(again, with_faces_named) == tree.rewritten(roll, with_faces_named)
         assert in_words(again) == in_words(roll)
 

@@ -17,6 +17,7 @@ GAME = Game(
         "turn arete 4 focused, dodge 7, firearms 8",
         "initiative dex 4 wits 3 vs dex 2 wits 2",
         'initiative "Ana=dex 4 wits 3" "Bo=dex 2 wits 3"',
+        "tune 'arete 3 vs ?' --want 50%",
         "table arete 1..10 vs 3..10",
         "cards mage",
         "cards mage --copy",

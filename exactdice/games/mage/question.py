@@ -11,6 +11,7 @@ from exactdice.games.mage import commentary, rulings, wording
 from exactdice.games.mage.matchup import Matchup
 from exactdice.query.question import Question, Suspect
 from exactdice.report.page import Block
+from exactdice.report.result_table import results, shows_every, summary
 
 if TYPE_CHECKING:
     from exactdice.games.mage.working import Worker
@@ -62,11 +63,11 @@ class RollQuestion(Matchup, Question):
 
     def spread(self, odds: Odds) -> Iterable[Block]:
         """What the distribution tells."""
-        return (
-            commentary.let_through(self, odds)
-            if self.is_defence
-            else commentary.at_least(self, odds)
-        )
+        yield from (commentary.let_through if self.is_defence else commentary.at_least)(self, odds)
+        if shows_every.get():
+            yield from results(odds.distribution, "net")
+        elif not self.is_defence and not self.actor.rolled:
+            yield summary(odds.distribution, "net")
 
     def advice(self, odds: Odds) -> Iterable[str]:
         return commentary.advice(self, odds)

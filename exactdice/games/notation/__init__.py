@@ -10,7 +10,7 @@ from exactdice.query.game import Game, Grammar
 from exactdice.query.question import Question
 from exactdice.query.spelling import is_program, plain
 
-DICE = r"(?<![a-z])d(?:[0-9%{\[(]|f\b)"
+DICE = r"(?<![a-z])d(?:[0-9%{\[(?]|f\b)"
 _OPENING = (
     r"[/!][a-z]|.*\[\[|[-+(.0-9{\[#]|/[/*]|[a-z]? ?d ?([-+0-9%{\[(]|f|[a-z]\b)|d$"
     r"|[^\W\d_]\w* ?[(=]|(if|not) [^a-z]"
@@ -22,10 +22,12 @@ def _claims(query: str) -> bool:
     return is_program(query) or bool(re.search(f"^(?:{_OPENING})|{DICE}", text))
 
 
-def _read(query: str, party: Party, is_spoken: bool, *, as_logged: bool = False) -> Asked[Question]:
+def _read(
+    query: str, party: Party, is_spoken: bool, has_blanks: bool, *, as_logged: bool = False
+) -> Asked[Question]:
     """The parser loads only once a query is claimed."""
     parser = import_module(f"{__name__}.parser")
-    asked: Asked[Question] = parser.asked(query, party, is_spoken, as_logged=as_logged)
+    asked: Asked[Question] = parser.asked(query, party, is_spoken, has_blanks, as_logged=as_logged)
     return asked
 
 
@@ -36,6 +38,7 @@ GAME = Game(
     examples=[
         "odds 4d6kh3 vs 15",
         "odds 'max(1d8!, 1d6!) vs 8' --json",
+        "tune '2d6+? vs 10' --want 60%",
         "formula '1d6!' --format latex",
     ],
     grammar=Grammar(_claims, _read),

@@ -13,7 +13,7 @@ from exactdice.games.notation.question import question_for
 from exactdice.notation.dialects.message import READERS, ROLL_OPENING, Message, read_message
 from exactdice.notation.dialects.reader import NotTheirsError
 from exactdice.notation.syntax.misreadings import require_fitting_target
-from exactdice.notation.syntax.ranges import RANGE, Range
+from exactdice.notation.syntax.ranges import RANGE, Range, pattern
 from exactdice.notation.syntax.results import Results
 from exactdice.notation.syntax.traps import traps
 from exactdice.query.asked import Asked, Axis
@@ -23,7 +23,7 @@ from exactdice.query.question import Question, solved
 from exactdice.query.spelling import length_limit, plain
 from exactdice.query.tokens import tokenized
 
-_DICE = re.compile(r"(?<![a-z])d ?[0-9%fc{(\[]")
+_DICE = re.compile(r"(?<![a-z])d ?[0-9%fc{(\[?]")
 _AXES = {
     "k[hl]?": "kept",
     "d[hl]": "dropped",
@@ -45,13 +45,13 @@ def in_dialect(game: Game, dialect: str) -> Game:
 
 
 def _asked(
-    ours: Grammar, dialect: str, typed: str, party: Party, is_spoken: bool
+    ours: Grammar, dialect: str, typed: str, party: Party, is_spoken: bool, has_blanks: bool
 ) -> Asked[Question]:
     """The rollers have no ranges, so each cell is read from a text with its numbers."""
     text, tokens = plain(typed), tokenized(typed).tokens if party else ()
     if any(t.text in "+-*/(" and trait_at(party, tokens, p) for p, t in enumerate(tokens, 1)):
         raise ExactDiceError("A roller knows no characters: leave out --dialect.").as_ambiguous()
-    blanks = [_blank(found) for found in RANGE.finditer(text)]
+    blanks = [_blank(found) for found in pattern(has_blanks).finditer(text)]
 
     def at(values: Sequence[int]) -> Question:
         cell = text
@@ -61,13 +61,13 @@ def _asked(
 
     axes = [axis for _, _, axis in blanks]
     try:
-        first = at([axis.values[0] for axis in axes])
+        first = Asked(GAME.name, axes, at).first()
     except NotTheirsError as error:
         if text[0].isalpha() and not _DICE.search(text):
             # A kept rule with its numbers holds nothing that a roller would read another way.
-            return ours.read(typed, party, is_spoken)
+            return ours.read(typed, party, is_spoken, has_blanks)
         with suppress(ExactDiceError):
-            ours.read(typed, party, is_spoken)
+            ours.read(typed, party, is_spoken, has_blanks)
             error = NotTheirsError(f"{error} To read it as our own, leave out --dialect.")
         raise error from None
     return Asked(GAME.name, axes, at if axes else lambda _: first, text)
@@ -75,7 +75,7 @@ def _asked(
 
 def _blank(found: re.Match[str]) -> tuple[int, int, Axis]:
     """Where a range starts and ends, with its sign if that is its own."""
-    written, before = Range(*found.groups()), found.string[: found.start()].rstrip()
+    written, before = Range(*found.groups("")), found.string[: found.start()].rstrip()
     counts_dice = bool(_DICE.match(found.string[found.end() :].lstrip()))
     follows_a_term = bool(re.search(r"[0-9)}\]%!fx] ?-$", before))
     is_taken = written.is_taken_away(follows_a_term=follows_a_term, counts_dice=counts_dice)
@@ -83,7 +83,8 @@ def _blank(found: re.Match[str]) -> tuple[int, int, Axis]:
     names = (name for end, name in _AXES.items() if re.search(f"{end}[ -]*$", before))
     name = "opposing " * ("against" in before) + next(names, "dice" if counts_dice else "number")
     start = len(before) - 1 if is_negative else found.start()
-    return start, found.end(), Axis(name, written.values(is_negative=is_negative))
+    values = written.values(is_negative=is_negative, is_signed=name.endswith(("number", "target")))
+    return start, found.end(), Axis(name, values)
 
 
 def _question(message: Message, roller: str) -> Question:

@@ -2,6 +2,8 @@
 
 import re
 from contextlib import suppress
+from functools import cache
+from itertools import product
 
 from exactdice.errors import AmbiguousError, ExactDiceError, LimitError
 from exactdice.figures import quoted
@@ -18,10 +20,16 @@ _NO_RULES = Kept()
 
 
 def asked(
-    typed: str, party: Party, is_spoken: bool, *, kept: Kept = _NO_RULES, as_logged: bool = False
+    typed: str,
+    party: Party,
+    is_spoken: bool,
+    has_blanks: bool = False,
+    *,
+    kept: Kept = _NO_RULES,
+    as_logged: bool = False,
 ) -> Asked[Question]:
     """An error says whose notation the roll may be, or else offers the part that was read."""
-    setting = Setting(kept, party, as_logged=as_logged)
+    setting = Setting(kept, party, as_logged=as_logged, has_blanks=has_blanks)
     try:
         try:
             return _asked(typed, setting)
@@ -53,14 +61,18 @@ def _spoken(setting: Setting) -> Setting:
 
 
 def _asked(typed: str, setting: Setting) -> Asked[Question]:
-    (axes, cells), text = read(typed, setting), source_of(typed).one_line()
-    titles = setting.kept.titles
-    questions = {cell: question_for(cells[cell], "" if axes else text, titles) for cell in cells}
-    if "/" in text and re.match(_BARE_DIVISION, text) and not is_program(typed):
+    (axes, cells), text = read(typed, setting), source_of(typed, setting.has_blanks).one_line()
+
+    @cache
+    def at(*cell: int) -> Question:
+        return question_for(cells(cell), "" if axes else text, setting.kept.titles)
+
+    is_divided = "/" in text and re.match(_BARE_DIVISION, text) and not is_program(typed)
+    if is_divided and not any(axis.is_open for axis in axes):
         # Only its results show that a division is not whole, and some rollers round it.
-        for question in questions.values():
-            solved(question)
-    return Asked(GAME.name, axes, lambda values: questions[tuple(values)], text)
+        for cell in product(*(axis.values for axis in axes)):
+            solved(at(*cell))
+    return Asked(GAME.name, axes, lambda values: at(*values), text)
 
 
 def _with_offer(typed: str, setting: Setting, error: ExactDiceError) -> ExactDiceError:

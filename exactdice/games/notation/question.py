@@ -115,11 +115,18 @@ class NotationQuestion(RollQuestion):
         return target.sign not in ("<", "<=") if target else not self.program.minimize
 
     def rulings(self) -> Sequence[str]:
-        reached = self.results.reached
-        used = {node.name for node in reached if isinstance(node, Call)}
+        used = {node.name for node in self.results.reached if isinstance(node, Call)}
         kept = defined([rule for rule in self.program.kept if rule.name in used])
-        found = (ruling for node in reached for ruling in rulings(node))
-        return list(dict.fromkeys([*map(sentence, kept), *found, *self.notes]))
+        return [*map(sentence, kept), *self.grid_rulings()]
+
+    def rule_title(self) -> str:
+        nodes = (node for part in self.program.parts() for node in walk(part))
+        called = (self.titles.get(node.name) for node in nodes if isinstance(node, Call))
+        return ", ".join(dict.fromkeys(filter(None, called)))
+
+    def grid_rulings(self) -> Sequence[str]:
+        found = (ruling for node in self.results.reached for ruling in rulings(node))
+        return list(dict.fromkeys([*found, *self.notes]))
 
     def details(self, odds: Odds) -> Iterable[Block]:
         if odds.joint:

@@ -76,7 +76,7 @@ class Grammar:
     def __init__(self, scan: Scanner, names: Names, signs: Signs) -> None:
         self._scan, self._names, self._signs = scan, names, signs
         self._depth, self._defined = 0, 0
-        self.result_end = 0
+        self.result_end, self._calls_kept = 0, False
         self.speech = Speech(scan, self._target)
         self.target_words = ""
         """What stands before the target, such as "vs" or "at difficulty"."""
@@ -106,7 +106,8 @@ class Grammar:
         if scan.phrases:
             self.speech.read()
         elif scan.next and (words := scan.accept(versus)):
-            self.target_words, target = words, self._target()
+            self.target_words = words
+            target = self._target()
         if not target and (scan.accept(r"against(?![a-z])") or scan.accept_phrase("against")):
             self.speech.against, other = scan.place, self._expression()
             if scan.phrases:
@@ -347,7 +348,7 @@ class Grammar:
             top, bottom = Fraction(scan.accept(r"[0-9]*\.[0-9]+")).as_integer_ratio()
             top = limits.at_most(top, limits.NUMBER, "A number without its decimal point")
             return Arithmetic("/", (Number(top), Number(bottom)))
-        number = scan.optional_number("A number")
+        number = scan.optional_number("A number", signed=True)
         if number is None:
             raise self._stray("dice or a number")
         return self._dice_after(Number(number), start)
@@ -424,6 +425,9 @@ class Grammar:
             return self._dice_after(Number(1), start)
         if (number := scan.optional_number("A number")) is not None:
             return self._dice_after(Number(number), start)
+        if self.target_words and self._calls_kept and not scan.is_program:
+            # A shell takes the quotation marks off an outcome.
+            return Text(scan.accept(NAME))
         raise self._unknown(word)
 
     def _unknown(self, word: str) -> ExactDiceError:
@@ -494,15 +498,20 @@ class Grammar:
         return Call(rule.name, given)
 
     def _by_number(self, rule: Rule) -> Call:
-        numbers: list[Number] = []
-        for parameter in rule.parameters:
-            self._scan.accept("," if numbers else "")
-            number = self._scan.optional_number(quoted(parameter), parameter, signed=True)
-            if number is None:
-                usage = " ".join([rule.name, *map(str.upper, rule.parameters)])
-                raise self._scan.error(f"{quoted(parameter)} is missing", f'Write "{usage}".')
-            numbers.append(Number(number))
-        return Call(rule.name, tuple(numbers))
+        """Each number follows its name and "=", or else is for the first that is still missing."""
+        scan, numbers, self._calls_kept = self._scan, dict[str, Number](), True
+        advice = f'Write "{" ".join([rule.name, *map(str.upper, rule.parameters)])}".'
+        while missing := [name for name in rule.parameters if name not in numbers]:
+            scan.accept("," if numbers else "")
+            name = scan.sees(rf"{NAME}(?= ?=)") or missing[0]
+            if name not in missing:
+                fault = "is given twice" if name in numbers else f"is no argument of {rule.name}"
+                raise scan.error(f"{quoted(name)} {fault},", advice)
+            scan.accept(rf"{NAME} ?=")
+            if (number := scan.optional_number(quoted(name), name, signed=True)) is None:
+                raise scan.error(f"{quoted(name)} is missing", advice)
+            numbers[name] = Number(number)
+        return Call(rule.name, tuple(numbers[name] for name in rule.parameters))
 
     def _function(self, word: str, start: int) -> Expression:
         given = self._list(")", lambda place: self._argument(word, role(word, place)))

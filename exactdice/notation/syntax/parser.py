@@ -1,6 +1,6 @@
 """From the text of a roll or a program, as it was typed, to its tree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -19,7 +19,7 @@ from exactdice.notation.syntax.signs import Reading, Seen, Signs
 from exactdice.notation.syntax.source import Source, unwrapped
 from exactdice.notation.syntax.traps import traps
 from exactdice.notation.syntax.tree import Call, Definition
-from exactdice.query.asked import Axis
+from exactdice.query.asked import Asked, Axis
 from exactdice.query.characters import Character, Name
 from exactdice.query.spelling import is_program
 
@@ -43,31 +43,42 @@ class Setting(NamedTuple):
     """The words that may stand around the dice, if it is spoken."""
     as_logged: bool = False
     """Whether every sign after dice is the dice's, as it is for rollers."""
+    has_blanks: bool = False
 
 
 class Cells(NamedTuple):
     axes: Sequence[Axis]
-    results: Mapping[tuple[int, ...], Results]
+    at: Callable[[tuple[int, ...]], Results]
     """By the value of each range. A text with no range has one cell."""
 
 
 def read(typed: str, setting: Setting) -> Cells:
     """What a sign after dice means turns on the numbers, so the grammar runs for each cell."""
-    first = Draft(source := source_of(typed), setting)
+    first = Draft(source := source_of(typed, setting.has_blanks), setting)
     if not source.ranges:
-        return Cells((), {(): first.checked()})
+        only = first.checked()
+        return Cells((), lambda _: only)
     for place in source.ranges.keys() - first.scan.axes.keys():
         first.one_reading()
         raise first.scan.between(place, place + 1, "A range cannot stand")
+    if any(axis.is_open for axis in first.scan.axes.values()):
+        return _open_cells(first)
     spans = [first.scan.axes[place].values for place in source.ranges]
     limits.at_most(prod(map(len, spans)), limits.GRID_CELLS, "The number of cells")
     drafts = _agreed([Draft(source, setting, cell) for cell in product(*spans)])
     results = {tuple(draft.cell): draft.checked() for draft in drafts}
-    axes = [
-        Axis("opposing " * (place >= drafts[0].grammar.speech.against) + name, values)
-        for place, (name, values) in sorted(drafts[0].scan.axes.items())
-    ]
-    return Cells(axes, results)
+    return Cells(drafts[0].axes(), results.__getitem__)
+
+
+def _open_cells(first: "Draft") -> Cells:
+    """Each is read when it is asked for. Its signs must mean what they do in a sample."""
+
+    def sound(cell: Sequence[int]) -> Draft:
+        (draft := Draft(first.scan.source, first.setting, cell)).checked()
+        return draft
+
+    model = Asked("", first.axes(), sound).first()
+    return Cells(model.axes(), lambda cell: _agreed([model, sound(cell)])[1].checked())
 
 
 def _agreed(drafts: Sequence["Draft"]) -> list["Draft"]:
@@ -114,7 +125,7 @@ class Draft:
         names: Names | None = None,
     ) -> None:
         """`names` are those that the body of a kept rule starts with."""
-        self.setting, self.cell, (kept, party, phrases, as_logged) = setting, cell, setting
+        self.setting, self.cell, (kept, party, phrases, as_logged, _) = setting, cell, setting
         is_long = bool(names) or is_program(source.typed)
         self.scan = Scanner(source, party, phrases, cell, is_program=is_long)
         self.signs = Signs(self.scan, settled, as_logged=as_logged)
@@ -129,6 +140,12 @@ class Draft:
             raise
         except ExactDiceError as error:
             self._outcome = error
+
+    def axes(self) -> list[Axis]:
+        return [
+            Axis("opposing " * (place >= self.grammar.speech.against) + name, values)
+            for place, (name, values) in sorted(self.scan.axes.items())
+        ]
 
     def one_reading(self) -> Results:
         if not self.signs.as_logged:
@@ -161,5 +178,5 @@ class Draft:
 
 
 @lru_cache(maxsize=4)
-def source_of(typed: str) -> Source:
-    return Source(unwrapped(typed))
+def source_of(typed: str, has_blanks: bool) -> Source:
+    return Source(unwrapped(typed), has_blanks)

@@ -104,9 +104,10 @@ class Scanner:
         place, value = self.end_of_last - len(bare), int(bare)
         if place in self.source.ranges:
             is_negative = self.has_own_minus(place)
-            values = self.source.ranges[place].values(is_negative=is_negative)
-            self.axes[place] = Axis(axis or "number", values)
-            value, minuses = self._cell.get(place, values[0]), max(minuses - is_negative, 0)
+            values = self.source.ranges[place].values(is_negative=is_negative, is_signed=signed)
+            found = self.axes[place] = Axis(axis or "number", values)
+            value = self._cell.get(place, found.samples()[0])
+            minuses = max(minuses - is_negative, 0)
         return limits.at_most(-value if minuses % 2 else value, limits.NUMBER, name)
 
     def number(self, name: str, axis: str = "", *, signed: bool = False) -> int:

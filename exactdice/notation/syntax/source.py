@@ -6,7 +6,7 @@ import unicodedata
 from exactdice import limits
 from exactdice.errors import ExactDiceError
 from exactdice.figures import printable, quoted
-from exactdice.notation.syntax.ranges import RANGE, Range
+from exactdice.notation.syntax.ranges import Range, pattern
 from exactdice.query.spelling import plain
 
 QUOTE = '"'
@@ -29,7 +29,7 @@ _RUN = rf"{_LETTER}+(?: {_LETTER}+)*(?![^\x00-\x7f])"
 class Source:
     """`starts` has the place in the typed query of each character of `text`, and of its end."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, has_blanks: bool = False) -> None:
         self.typed, self.last_comment = typed, ""
         """`last_comment` is the one that runs to the end of the last line."""
         self.named: dict[int, str] = {}
@@ -61,9 +61,9 @@ class Source:
         if self._letters[-1:] == [" "]:
             del self._letters[-1], self.starts[-1]
         self.starts.append(len(typed))
-        written = "".join(self._letters)
-        self.ranges = {found.start(): Range(*found.groups()) for found in RANGE.finditer(written)}
-        self.text = RANGE.sub(lambda found: found[1].zfill(len(found[0])), written)
+        written, ranges = "".join(self._letters), pattern(has_blanks)
+        self.ranges = {one.start(): Range(*one.groups("")) for one in ranges.finditer(written)}
+        self.text = ranges.sub(lambda one: (one[1] or "1").zfill(len(one[0])), written)
         """In it, a range looks like any number, so that whatever looks ahead passes over it."""
 
     def _after_letter(self) -> bool:
