@@ -239,7 +239,7 @@ def test_a_player_sees_no_dice_inside_the_options():
         ("1d6%(1d2-1)", "Division by zero"),
         ("draw(14, d13)", "deck of 13"),
         ("5d4u", "never end"),
-        ("1 + choose(1, 2)", "where the result does"),
+        ("1 + choose(1, 2) vs 3", "where the result does"),
         ("x = choose(1, 2); x", "where the result does"),
         ('choose("a", "b")', "needs a target"),
         ("f() = choose(1d6, f()); f()", "may never end"),

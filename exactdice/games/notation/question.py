@@ -32,6 +32,7 @@ from exactdice.report.page import Block
 from exactdice.report.result_table import results
 
 if TYPE_CHECKING:
+    from exactdice.games.notation.advice import Advice
     from exactdice.games.notation.checking.parts import Sum
     from exactdice.games.notation.checking.working import Worker
     from exactdice.notation.evaluate.solving import Solution
@@ -115,18 +116,26 @@ class NotationQuestion(RollQuestion):
         return target.sign not in ("<", "<=") if target else not self.program.minimize
 
     def rulings(self) -> Sequence[str]:
-        reached = self.results.reached
-        used = {node.name for node in reached if isinstance(node, Call)}
+        used = {node.name for node in self.results.reached if isinstance(node, Call)}
         kept = defined([rule for rule in self.program.kept if rule.name in used])
-        found = (ruling for node in reached for ruling in rulings(node))
-        return list(dict.fromkeys([*map(sentence, kept), *found, *self.notes]))
+        return [*map(sentence, kept), *self.grid_rulings()]
+
+    def rule_title(self) -> str:
+        nodes = (node for part in self.program.parts() for node in walk(part))
+        called = (self.titles.get(node.name) for node in nodes if isinstance(node, Call))
+        return ", ".join(dict.fromkeys(filter(None, called)))
+
+    def grid_rulings(self) -> Sequence[str]:
+        found = (ruling for node in self.results.reached for ruling in rulings(node))
+        return list(dict.fromkeys([*found, *self.notes]))
 
     def details(self, odds: Odds) -> Iterable[Block]:
         if odds.joint:
             from exactdice.report.joint_table import joint_tables
 
-            return joint_tables(odds.joint)
-        return results(odds.distribution, self.result_name()) if odds.numbers else ()
+            yield from joint_tables(odds.joint)
+        yield from self._advice.options(is_mean=not odds.outcomes) if self._advice else ()
+        yield from results(odds.distribution, self.result_name()) if odds.numbers else ()
 
     def facts(self, odds: Odds) -> Mapping[str, Fraction]:
         return {"given": self._solution.given} if self.program.given else {}
@@ -137,7 +146,7 @@ class NotationQuestion(RollQuestion):
 
     def data(self, odds: Odds) -> Mapping[str, object]:
         if not odds.joint:
-            return {}
+            return self._advice.data() if self._advice else {}
         pairs = sorted(odds.joint.chances.items())
         return {
             "fields": list(odds.joint.fields),
@@ -146,11 +155,15 @@ class NotationQuestion(RollQuestion):
         }
 
     def policy(self) -> Sequence[str]:
-        if not self.results.has_choices:
-            return ()
-        from exactdice.games.notation.advice import sentences
+        return self._advice.sentences if self._advice else ()
 
-        return list(sentences(self._solution.decisions))
+    @cached_property
+    def _advice(self) -> "Advice | None":
+        if not (self.results.has_choices and (player := self._solution.player)):
+            return None
+        from exactdice.games.notation.advice import Advice
+
+        return Advice(self.program, player)
 
     # What `check` asks, whose code loads only then.
 
