@@ -99,7 +99,8 @@ class Sample:
         """A total that is wrong for some reason in the record is no fault of the roller's."""
         low, high = self.odds.distribution.min_result, self.odds.distribution.max_result
         is_low = low is not None and total < low
-        if record.is_doubtful and (fault or is_low or (high is not None and total > high)):
+        is_wrong = fault or is_low or (high is not None and total > high)
+        if record.is_doubtful and (is_wrong or (record.dice and not working)):
             raise NotTestableError("something beside its formula may have changed its total.")
         if total > 0 and record.text.endswith(f" {total}") and (fault or is_low):
             right = working.totals if working else range(max(low or 0, 10 * total), 10 * total + 10)

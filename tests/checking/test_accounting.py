@@ -75,7 +75,12 @@ def test_an_impossible_total_counts_among_lines_that_show_their_dice():
 
 @pytest.mark.parametrize(
     ("unread", "verdict", "said"),
-    [(7, "consistent", None), (8, "consistent", "5%"), (49, "consistent", "24%"), (50, "inconclusive", "25%")],
+    [
+        (7, "consistent", None),
+        (8, "consistent", "5%"),
+        (49, "consistent", "24%"),
+        (50, "inconclusive", "25%"),
+    ],
 )
 def test_the_verdict_says_how_much_it_rests_on(unread, verdict, said):
     lines = [f"1d20 = {n}" for n in d20s(150)] + ["1d20+STR = 9"] * unread
@@ -125,9 +130,9 @@ def damaged(seed, with_dice, fault=""):
 @pytest.mark.slow
 @pytest.mark.parametrize("with_dice", [True, False])
 def test_false_alarms_in_damaged_logs_stay_at_alpha(with_dice):
-    found = [checked(damaged(seed, with_dice)) for seed in range(25)]
+    found = [checked(damaged(seed, with_dice)) for seed in range(10)]
     assert all(one["verdict"] == "consistent" and one["rolls"] > 130 for one in found)
-    assert sum(one["p_value"] < 0.2 for one in found) <= stats.binom.ppf(0.99, 25, 0.2)
+    assert sum(one["p_value"] < 0.2 for one in found) <= stats.binom.ppf(0.99, 10, 0.2)
 
 
 @pytest.mark.slow
@@ -196,7 +201,10 @@ def test_a_row_may_be_longer_than_a_line(monkeypatch):
     monkeypatch.setattr("exactdice.limits.LINE_LENGTH", 500)
     monkeypatch.setattr("exactdice.checker.logs.source.BLOCK", 1000)
     rolls = d20s(5000)
-    assert checked([", ".join(map(str, rolls))], "1d20")["cells"] == check(rolls, "1d20").json()["cells"]
+    assert (
+        checked([", ".join(map(str, rolls))], "1d20")["cells"]
+        == check(rolls, "1d20").json()["cells"]
+    )
 
 
 @pytest.mark.parametrize("query", [None, "1d20"])

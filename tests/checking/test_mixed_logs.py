@@ -233,8 +233,7 @@ def test_rolls_in_a_game_s_own_words_are_told_apart(form):
 def test_labels_do_not_change_the_roll_that_was_asked(line):
     throws = [([7, 2, 9], 2), ([1, 3, 4], -1), ([8, 6, 5], 1), ([8, 8, 2], 2)]
     text = "\n".join(
-        line.format(n=n, dice=dice, net=net)
-        for n, (dice, net) in enumerate(throws, 1)
+        line.format(n=n, dice=dice, net=net) for n, (dice, net) in enumerate(throws, 1)
     )
     assert rolls_in(text, "pool 3 vs 7") == {"pool 3 vs 7": {2: 2, -1: 1, 1: 1}}
     assert checked(text, "pool 3 vs 7")["verdict"] == "inconclusive"

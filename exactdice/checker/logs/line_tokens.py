@@ -19,11 +19,13 @@ _TERM = rf"{DICE.pattern}(?:[a-z0-9!<>]|(?<![0-9 ])=|=(?=[0-9]+[a-z!<>:]))*"
 _FACE = r"-?[0-9]{1,9}[*!_^dhlprouv]{0,4}"
 _FACES = rf" ?{_FACE}(?:(?:, ?| ?\+ ?| | ?-> ?){_FACE})* ?"
 _NO_OPERATOR = r"(?<![-+*/(])(?<![-+*/] )"
+_ROLLED = r":? ?[-+*(\[] ?(?:[0-9]|d[0-9])|: [0-9]+\b"
+"""What follows dice, and does not follow a name such as D4rk."""
 _KINDS = [
     # These come with some results only, so to count their lines as unread would bias the rest.
     ("", rf"{CRITICAL}|\b(?:nat(?:ural)? ?(?:20|1)|hit|miss|fumble|explode[ds])\b(?! on| ?[-+])"),
     ("", r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|[!\"]"),
-    ("w", rf"d[0-9][\w -]*[:>\]](?=[^=(\[]*{DICE.pattern})"),  # a name such as D4rk
+    ("w", rf"d[0-9]++(?:_\w*|\w*+(?!{_ROLLED})(?=[^=]*[:>\]] (?:\w+ )*{DICE.pattern}))"),
     ("w", r"(?<![-+])[0-9]+(?::[0-9]{2})+|[0-9]{4}-[0-9]{2}-[0-9]{2}"),
     ("T", r"(?:roll(?:s|ed)|got|and) (?:an? )?-?[0-9]+ (?:(?:on|with) (?:an? )?|(?=\([0-9]*d))"),
     ("T", r"-?[0-9]+ *⟵"),

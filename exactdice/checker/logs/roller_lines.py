@@ -127,7 +127,9 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
     if DICE.fullmatch(formula) and _MODIFIER_LAST.fullmatch(named.kinds + working.kinds):
         formula += "".join(working.each("on"))
     lists = named.each("l") + working.each("l") or remark.part(0, 1).each("l")
-    dice = without_modifier(formula, _dice(lists), total) if "+" in "".join(lists) else _dice(lists)
+    dice = _dice(lists[:1] + [faces for faces in lists[1:] if not faces[0].isdigit()])
+    is_spelt_out = any("+" in faces or faces[0].isdigit() for faces in lists)
+    dice = without_modifier(formula, dice, total) if is_spelt_out else dice
     if _counts_successes(formula, dice, total, tokens.line):
         formula += " successes"  # by a rule that the line does not give
 
@@ -135,7 +137,7 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
     has_other_numbers = bool(
         working.each("n") not in ([], tokens_of(formula).each("n"))
         or re.match("[,gG]?o?n", remark.kinds)
-        or ("+" in "".join(lists) and len(dice[0].faces) not in (1, size_of(formula)))
+        or (is_spelt_out and (lists[1:] or len(dice[0].faces) not in (1, size_of(formula))))
     )
     if any(group.faces for group in dice):
         # In "1d20+5 (18)" the number may be the total, and in "1d20 (9) (-1)" it is no die.
