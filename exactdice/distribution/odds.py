@@ -28,6 +28,18 @@ class Odds(NamedTuple):
         return self.numbers.unresolved if self.numbers else Fraction(0)
 
 
+class Opposed(NamedTuple):
+    """A roll against another, as independent parts. It succeeds when `score` reaches `bar`."""
+
+    score: Distribution
+    bar: Distribution
+    """The other roll, which is the same whoever rolls against it."""
+    risk: Fraction
+    """The chance of dice that are a botch or a fumble, unless `save` reaches `bar`."""
+    save: Distribution
+    """It has a highest result."""
+
+
 def split(roll: Distribution, outcomes: Mapping[str, tuple[int | None, int | None]]) -> Odds:
     """The odds of outcomes that share out the results, each from a lowest to a highest."""
     chances = {name: roll.chance_bounds(*ends)[0] for name, ends in outcomes.items()}

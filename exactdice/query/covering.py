@@ -72,10 +72,12 @@ class Covering:
             return [(named, end), *steps]
         said = self._line.part(place, place + 2)
         is_a_name = said.text[0].isupper() and said.words[0] in PEOPLE.split()
-        # Neither a group nor the other game's Thug is filler.
-        if said.words == ("any", "of") or (is_a_name and said.words[:1] in self._known.party):
+        # Neither the other game's Thug nor a group is filler.
+        if is_a_name and said.words[:1] in self._known.party:
             return []
         steps = self._phrases_at(place)
+        if said.words in (("any", "of"), ("someone", "of")):
+            steps = [step for step in steps if step[0].slot != IDLE]
         if self._tokens[place].text in DENIALS:
             # In "no bonus +2", the number is denied too.
             steps = [s for s in steps if s[0].slot != IDLE or self._word(s[1]) not in ("+", "-")]

@@ -37,6 +37,7 @@ Made = TypeVar("Made", covariant=True)
 
 IDLE, WHO, AGAINST = "idle", "who", "against"
 """The slots of filler, of a character's name, and of what parts two rolls."""
+GROUP = "group"
 VS = "vs|v|versus"
 _LIGHT = "a an the of is was are s his her their my our its your ( ) : = ."
 LIGHT = frozenset(_LIGHT.split())
@@ -73,6 +74,22 @@ COMMON = (
     Row("latter", "", "latter|who"),
 )
 
+_HEADS = "people|players|characters|pcs|guards|thugs|us|them?"
+_TRIES = "tries|attempts|try|attempt"
+GROUPS = (
+    Row(f"{GROUP}=any", "any of #", "", "size of the group", 1, limits.GROUP),
+    Row(f"{GROUP}=any", "", f"any|anyone|anybody|someone|somebody out? of # {_HEADS}"),
+    Row(f"{GROUP}=all", "all of #", f"all|each|everyone|everybody of # {_HEADS}, all # {_HEADS}"),
+    Row(
+        f"{GROUP}=some", "# of #", "", "number who must succeed/size of the group", 1, limits.GROUP
+    ),
+    Row(f"{GROUP}=some", "", f"at? least? # out? of # {_HEADS}, # or more out? of # {_HEADS}"),
+    Row(f"{GROUP}=tries", "tries #", "", "number of tries", 1, limits.GROUP),
+    Row(f"{GROUP}=tries", "", f"within? # separate? {_TRIES}, up to # separate? {_TRIES}"),
+    Row(f"{GROUP}=tries", "", f"{_TRIES}|trying # times"),
+)
+"""For a game whose questions groups.py may wrap."""
+BOOK = Row("book", "book", "by book, no|without house rules, house rules off, rules as written")
 
 _PLAIN = [row._replace(spoken="") for row in COMMON]
 

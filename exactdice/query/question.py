@@ -1,14 +1,15 @@
 """What every game's questions have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from exactdice import limits
-from exactdice.distribution.odds import Odds
+from exactdice.distribution.odds import Odds, Opposed
+from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
 from exactdice.report.page import Block
 from exactdice.series import work
@@ -34,6 +35,8 @@ class Question(ABC):
     """Chances besides success that the roller wants high."""
     means: ClassVar[Sequence[str]] = ()
     """The facts whose Fraction is a mean."""
+    mishap: ClassVar[str] = ""
+    """The outcome that is worse than a failure, if it has one."""
     allowance: ClassVar[int] = limits.QUERY_WORK
     """The work that solving it may take."""
 
@@ -83,6 +86,22 @@ class Question(ABC):
 
     def advice(self, odds: Odds) -> Iterable[str]:
         return ()
+
+    def by_the_book(self) -> "Question":
+        """The same with the house rules off."""
+        raise ExactDiceError(f"{quoted(str(self))} has no house rule to turn off.")
+
+    def opponent(self) -> Hashable:
+        """The roll that it is set against, if any."""
+        return None
+
+    def opposed(self) -> Opposed:
+        """For a group whose opponent rolls once."""
+        raise ExactDiceError(f"A group cannot share the opponent of {quoted(str(self))}.")
+
+    def require_repeatable(self, *, with_opponent: bool) -> None:
+        """Refuse to be one of a group's rolls, or a try, for which the opponent rolls again too."""
+        return
 
     def suspects(self) -> Iterable[Suspect]:
         """The usual mistakes in simulating this roll, the fewest first."""

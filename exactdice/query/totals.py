@@ -47,6 +47,9 @@ class TotalQuestion(RollQuestion):
     def total(self) -> Total | None:
         return self.roll if self.target is None and not self.other else None
 
+    def opponent(self) -> Total | None:
+        return self.other
+
     def __str__(self) -> str:
         if self.other:
             return f"{self.roll.query} against {self.other.query}"

@@ -11,11 +11,13 @@ from exactdice.figures import listed, quoted
 from exactdice.games.mage import GAME
 from exactdice.games.mage.characters import wound_of
 from exactdice.games.mage.question import RollQuestion
+from exactdice.games.mage.rules.rolls import NO_TURN_BY_THE_BOOK
 from exactdice.games.mage.table import ACTION
 from exactdice.query.arguments import Arguments, Typed, joined
 from exactdice.query.characters import Character
 from exactdice.query.items import BETWEEN_ACTIONS, Item, Kind, Parting, Piece, by_tables, pasted
 from exactdice.query.labels import Labels
+from exactdice.query.lexicon import GROUP, Side
 from exactdice.query.tokens import Line
 from exactdice.query.vocabulary import Vocabulary
 
@@ -105,6 +107,10 @@ def _kind(words: Vocabulary) -> Kind[_Action]:
                 "A turn holds Mage rolls: arete, pool, dodge, willpower or counter."
             )
         reading = read(piece)
+        for fill in Side(reading.cover).every("book"):
+            raise fill.line.error(NO_TURN_BY_THE_BOOK)
+        for fill in Side(reading.cover).every(GROUP):
+            raise fill.error('is several rolls, and an action is one: ask "exactdice odds" for it.')
         question, side = reading.asked().only(), reading.sides[0]
         assert isinstance(question, RollQuestion)
         _require_in_a_turn(question)

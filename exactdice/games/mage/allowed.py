@@ -1,5 +1,7 @@
 """Refusing the rolls that the rules forbid, or say nothing of."""
 
+from dataclasses import replace
+
 from exactdice.errors import ExactDiceError
 from exactdice.figures import counted
 from exactdice.games.mage.rules.countermagick import KINDS
@@ -23,6 +25,7 @@ def _require_fitting(roll: Roll) -> None:
             why = ": countermagick needs no focus and has its own difficulty"
             raise ExactDiceError(f'{word} is for casting with "arete"{why * (kind in KINDS)}.')
     for word, is_given, other, has_other in (
+        ("then", roll.then, "rolled", roll.rolled),
         ("strict", roll.strict, "undeclared", roll.undeclared),
         ("after", roll.after is not None, "undeclared", roll.undeclared),
         ("rolls", roll.rolls, "extended", roll.extended),
@@ -56,8 +59,28 @@ def require_listed_dice(roll: Roll) -> None:
     if roll.rolled and len(roll.rolled) != roll.pool().dice:
         raise ExactDiceError(
             f'This roll has {counted(roll.pool().dice, "die", "dice")}, and "rolled" lists '
-            f"{len(roll.rolled)}. List each die of the first throw, and no rerolls."
+            f"{len(roll.rolled)}. List each die of the first throw, "
+            'and any rerolls after "then".'
         )
+    for made, face in enumerate(roll.then if roll.rolled else ()):
+        if not replace(roll, then=roll.then[:made]).pool().can_reroll():
+            why = "no ten is left to reroll" if roll.reroll != "never" else "no ten is rerolled"
+            raise ExactDiceError(f'The {face} after "then" is one reroll too many: {why}.')
+
+
+def require_repeatable(actor: Roll, resister: Roll | None, *, with_opponent: bool) -> None:
+    """In a group the opponent rolls once, and in tries again each time."""
+    rolls = [actor, *filter(None, [resister])]
+    if any(roll.rolled for roll in rolls[: 1 + with_opponent]):
+        raise ExactDiceError('"rolled" is one throw, and a group or tries are several.')
+    if any(roll.damage is not None for roll in rolls):
+        raise ExactDiceError('A group or tries count only successes, so leave out "damage".')
+    if resister and actor.kind == "offensive":
+        raise ExactDiceError("A reflection is counted apart from success: name the effect first.")
+    if resister and not with_opponent and "anti" in (actor.kind, resister.kind):
+        raise ExactDiceError("Anti-Magick is one roll against one caster, so it takes no group.")
+    if resister and not with_opponent and resister.reroll == "best":
+        raise ExactDiceError('Against a group, the other side cannot play "reroll best".')
 
 
 def _require_contest(actor: Roll, resister: Roll) -> None:

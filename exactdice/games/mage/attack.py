@@ -1,29 +1,80 @@
 """A question about an attack or an effect, through to the health that its target loses."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar
 
-from exactdice.distribution.odds import Odds
-from exactdice.figures import percent, rounded
+from exactdice.distribution.distribution import Distribution, as_roll
+from exactdice.distribution.odds import Odds, against_target
+from exactdice.figures import counted, percent, rounded
 from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules import damage
 from exactdice.games.mage.rules.pools import Pool
 from exactdice.games.mage.rules.rolls import Roll
 from exactdice.games.mage.wording import those
+from exactdice.query.question import Question
 from exactdice.report.page import Block
 from exactdice.report.result_table import results
 
 
+_CAPTIONS = {
+    "mean": "mean health levels lost",
+    "harmed": "chance of any harm",
+    "incapacitated": "chance of incapacitating",
+}
+_HEALTH_LOST = "health lost"
+_DAMAGE_AND_SOAK = (
+    "Damage and soak are rolled at difficulty 6. Ones cancel, neither net goes below 0, "
+    "and neither can botch."
+)
+
+
+def _harm(lost: Distribution) -> dict[str, Fraction]:
+    least = {"harmed": 1, "incapacitated": damage.INCAPACITATED}
+    return {name: lost.chance_bounds(levels, None)[0] for name, levels in least.items()}
+
+
+def _health_lost(lost: Distribution) -> Iterable[Block]:
+    harmed, down = map(percent, _harm(lost).values())
+    yield f"Harmed: {harmed}. Incapacitated ({damage.INCAPACITATED} levels or more): {down}."
+    yield from results(lost, _HEALTH_LOST)
+
+
+@dataclass(frozen=True)
+class BlowQuestion(Question):
+    """A blow that has already hit."""
+
+    dice: int
+    soak: int
+    captions: ClassVar = _CAPTIONS
+
+    def __str__(self) -> str:
+        return f"damage {self.dice} soak {self.soak}"
+
+    def title(self) -> str:
+        return f"A hit for {counted(self.dice, 'die', 'dice')} of damage, with soak {self.soak}"
+
+    def solve(self) -> Odds:
+        done = damage.of_weapon(as_roll(1), 1, self.dice, firearm=False)
+        return against_target(damage.soaked(done, self.soak), 1)
+
+    def result_name(self) -> str:
+        return _HEALTH_LOST
+
+    def rulings(self) -> Sequence[str]:
+        return ["The blow has already hit, and success is any health level lost.", _DAMAGE_AND_SOAK]
+
+    def facts(self, odds: Odds) -> Mapping[str, int | Fraction]:
+        return _harm(odds.distribution)
+
+    def details(self, odds: Odds) -> Iterable[Block]:
+        return _health_lost(odds.distribution)
+
+
 class AttackQuestion(RollQuestion):
     result_is_net: ClassVar[bool] = False
-    captions: ClassVar = {
-        **RollQuestion.captions,
-        "mean": "mean health levels lost",
-        "harmed": "chance of any harm",
-        "incapacitated": "chance of incapacitating",
-    }
+    captions: ClassVar = {**RollQuestion.captions, **_CAPTIONS}
 
     @property
     def attack(self) -> Roll:
@@ -45,7 +96,7 @@ class AttackQuestion(RollQuestion):
         return Odds(hit.outcomes, damage.soaked(done, attack.soak or 0))
 
     def result_name(self) -> str:
-        return "health lost"
+        return _HEALTH_LOST
 
     def wants_high_result(self) -> bool:
         return not self.is_defence
@@ -55,8 +106,7 @@ class AttackQuestion(RollQuestion):
         applies = {
             "Success is a hit, which may still do no harm.": not self.is_defence,
             "An attack that has fewer successes left than it needs does no harm.": attack.need > 1,
-            "Damage and soak are rolled at difficulty 6. Ones cancel, neither net goes below 0, "
-            "and neither can botch.": attack.kind != "arete" or attack.soak,
+            _DAMAGE_AND_SOAK: attack.kind != "arete" or attack.soak,
             "Assumed from later editions: 1, 2, 3, 4... successes do 0, 2, 6, 8... health levels, "
             'and an effect with "forces" counts one success more.': attack.kind == "arete",
             "Best play aims at the hit, not at the damage.": (
@@ -66,8 +116,7 @@ class AttackQuestion(RollQuestion):
         return [*super().rulings(), *those(applies)]
 
     def facts(self, odds: Odds) -> Mapping[str, int | Fraction]:
-        harmed, incapacitated = map(odds.distribution.at_least, (1, damage.INCAPACITATED))
-        return {**super().facts(odds), "harmed": harmed, "incapacitated": incapacitated}
+        return {**super().facts(odds), **_harm(odds.distribution)}
 
     def lead(self, odds: Odds) -> Iterable[str]:
         if self.actor.kind != "arete" or not self.choices:
@@ -75,15 +124,13 @@ class AttackQuestion(RollQuestion):
         return [*self._for_damage(), "For the hit alone, the advice is this.", *super().lead(odds)]
 
     def spread(self, odds: Odds) -> Iterable[Block]:
-        facts = self.facts(odds)
-        harmed, down = (percent(Fraction(facts[name])) for name in ("harmed", "incapacitated"))
-        yield f"Harmed: {harmed}. Incapacitated ({damage.INCAPACITATED} levels or more): {down}."
-        yield from results(odds.distribution, self.result_name())
+        return _health_lost(odds.distribution)
 
     def advice(self, odds: Odds) -> Iterable[str]:
         """Where every success adds to the damage, stopping at a hit would be poor advice."""
         if self.actor.kind == "arete":
-            return self._for_damage() if self.actor.pool().dice and not self.actor.rolled else ()
+            is_open = self.actor.pool().dice and not (self.actor.rolled or self.actor.book)
+            return self._for_damage() if is_open else ()
         return () if self.attack.firearm else super().advice(odds)
 
     def _for_damage(self) -> list[str]:

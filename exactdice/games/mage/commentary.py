@@ -151,7 +151,11 @@ def either_way(matchup: Matchup) -> Iterator[Block]:
     if matchup.choices:
         names = list(matchup.choices[KEEP].outcomes)[::-1]
         rows: list[list[str | Fraction]] = [
-            [choice, *map(odds.outcomes.__getitem__, names), rounded(odds.distribution.mean())]
+            [
+                choice,
+                *map(odds.outcomes.__getitem__, names),
+                rounded(odds.distribution.mean_between()[0]),
+            ]
             for choice, odds in matchup.choices.items()
         ]
         yield Table(("if you", *names, f"mean {matchup.result_name()}"), rows)

@@ -1,14 +1,16 @@
 """A question about one Mage roll, alone or resisted."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from exactdice.distribution.odds import Odds
+from exactdice.distribution.odds import Odds, Opposed
 from exactdice.figures import rounded
-from exactdice.games.mage import commentary, rulings, wording
+from exactdice.games.mage import allowed, commentary, rulings, wording
 from exactdice.games.mage.matchup import Matchup
+from exactdice.games.mage.rules.rolls import Roll, opposed
 from exactdice.query.question import Question, Suspect
 from exactdice.report.page import Block
 
@@ -24,6 +26,7 @@ class RollQuestion(Matchup, Question):
         "mean_paradox": "mean Paradox",
     }
     means: ClassVar = ("mean_paradox",)
+    mishap: ClassVar = "botch"
     result_is_net: ClassVar[bool] = True
 
     def title(self) -> str:
@@ -70,6 +73,20 @@ class RollQuestion(Matchup, Question):
 
     def advice(self, odds: Odds) -> Iterable[str]:
         return commentary.advice(self, odds)
+
+    def by_the_book(self) -> Question:
+        other = self.resister and self.resister.by_the_book()
+        return replace(self, actor=self.actor.by_the_book(), resister=other)
+
+    def opponent(self) -> Roll | None:
+        return self.resister
+
+    def opposed(self) -> Opposed:
+        assert self.resister
+        return opposed(self.actor, self.resister)
+
+    def require_repeatable(self, *, with_opponent: bool) -> None:
+        allowed.require_repeatable(self.actor, self.resister, with_opponent=with_opponent)
 
     @cached_property
     def _worker(self) -> "Worker":

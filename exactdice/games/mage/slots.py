@@ -16,13 +16,14 @@ from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.games.mage.rules.rolls import WOUNDS, Roll, usual_reroll
 from exactdice.games.mage.sums import Sums, restates_a_wound
 from exactdice.query.game import Runner
-from exactdice.query.lexicon import AGAINST, WHO, Fill, Side, either_side
+from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, Side, either_side
 from exactdice.query.question import Question
 
 _ATTACKS = ("arete", "pool")
 _CASTING = ("sphere", "vulgarity", "witnesses", "unseen", "fast", "focused", "quintessence")
 _OF_THE_ATTACK = ("need", "firearm", "gun")
 _OF_EITHER = ("willpower", "specialty", "tens", "wound", "reroll", "mod")
+_OF_NO_ROLL = (WHO, AGAINST, "latter", GROUP, "book")
 
 
 def _sums(sides: Sequence[Side]) -> list[Sums]:
@@ -70,7 +71,22 @@ def is_resisted(sides: Sequence[Side]) -> bool:
 
 
 def question(sides: Sequence[Side]) -> Question:
+    asked = _alone(sides)
+    if not (said := [fill for side in sides for fill in side.every(GROUP)]):
+        return asked
+    from exactdice.query.groups import grouped
+
+    is_loose = said[0].value == "tries" and not (said[0].is_plain or said[0].says("separate"))
+    if is_loose and isinstance(asked, RollQuestion) and asked.actor.extended:
+        raise said[0].error('could be the "rolls" of one ritual, or "separate tries".')
+    return grouped([asked], sides)
+
+
+def _alone(sides: Sequence[Side]) -> Question:
     if not any(map(_is_speed, sides)):
+        sums, soak = _rolls_and_soak(sides)
+        if not (sums[1:] or sums[0].kind) and sums[0].parts["damage"]:
+            return _blow(sums[0], soak)
         pools = action(sides)
         for roll in pools.rolls():
             allowed.require_place(roll)
@@ -87,12 +103,14 @@ def question(sides: Sequence[Side]) -> Question:
 
 
 def _is_speed(side: Side) -> bool:
-    names = [fill.name for fill in side.fills if fill.slot not in (WHO, AGAINST)]
+    names = [fill.name for fill in side.fills if fill.slot not in _OF_NO_ROLL]
     return side.has("speed") or sorted(names) == ["dex", "wits"]
 
 
 def _speed(side: Side) -> Speed:
     sums = Sums(side, has_damage=False)
+    for fill in side.every("book"):
+        raise fill.error('initiative is a pool of Wits + Alertness, as in "pool 5 vs 4".')
     for fill in side.fills:
         if fill.slot not in (WHO, AGAINST, "speed") and fill.name not in ("dex", "wits"):
             raise fill.error("has no part in initiative, which is 1d10 + Dexterity + Wits.")
@@ -120,19 +138,10 @@ def action(sides: Sequence[Side]) -> RollQuestion:
         if not sides[1:]:
             raise shared.error("is for two rolls.")
         sides = [Side([*(f for f in side.fills if f is not shared), shared]) for side in sides]
-    sums = _sums(sides)
-    soaks = {one.total("soak", "soak", "stamina") for one in sums} - {None}
-    if len(soaks) > 1:
-        raise ExactDiceError("The soak is given on both sides, with two values.")
-    if sums[1:] and sums[1].parts["soak"] and not sums[1].kind:
-        for fill in (f for f in sides[1].fills if f not in sums[1].parts["soak"]):
-            if fill.slot not in (AGAINST, WHO, "latter"):
-                raise fill.error("needs a roll, and a soak alone is none.")
-        del sums[1]
-    rolls = [_roll(one) for one in sums]
+    sums, soak = _rolls_and_soak(sides)
+    rolls = [_by_its_rules(_roll(one), one.side, sides) for one in sums]
     attack = int(rolls[0].defends_against(rolls[-1]))
-    for soak in soaks:
-        rolls[attack] = replace(rolls[attack], soak=soak)
+    rolls[attack] = replace(rolls[attack], soak=soak)
     for place in {0, attack}:
         if rolls[place].rolled and not sides[place].has("reroll"):
             rolls[place] = _playing_best(rolls[place], rolls[1 - place] if rolls[1:] else None)
@@ -147,6 +156,43 @@ def action(sides: Sequence[Side]) -> RollQuestion:
 
         return AttackQuestion(*rolls)
     return RollQuestion(*rolls)
+
+
+def _rolls_and_soak(sides: Sequence[Side]) -> tuple[list[Sums], int | None]:
+    """A side that only soaks is no roll."""
+    sums = _sums(sides)
+    soaks = {one.total("soak", "soak", "stamina") for one in sums} - {None}
+    if len(soaks) > 1:
+        raise ExactDiceError("The soak is given on both sides, with two values.")
+    if sums[1:] and sums[1].parts["soak"] and not sums[1].kind:
+        _require_only(sums.pop(), "a soak alone", "soak")
+    return sums, next(iter(soaks), None)
+
+
+def _require_only(sums: Sums, what: str, *parts: str) -> None:
+    for fill in sums.side.fills:
+        if fill.slot not in _OF_NO_ROLL and not any(fill in sums.parts[part] for part in parts):
+            raise fill.error(f"needs a roll, and {what} is none.")
+
+
+def _blow(sums: Sums, soak: int | None) -> Question:
+    from exactdice.games.mage.attack import BlowQuestion
+
+    _require_only(sums, "a blow that has already hit", "damage", "soak")
+    return BlowQuestion(sums.total("damage", "damage") or 0, soak or 0)
+
+
+def _by_its_rules(roll: Roll, side: Side, sides: Sequence[Side]) -> Roll:
+    """After the first of two rolls, "book" is that roll's. Anywhere else it is the query's."""
+    if not (
+        side.has("book")
+        or sides[-1].has("book")
+        or sides[0].every("book")[:1] == [*sides[0].fills[:1]]
+    ):
+        return roll
+    for fill in side.every("reroll") if roll.reroll != "never" and not roll.specialty else ():
+        raise fill.error('is a house rule, which "book" turns off.')
+    return roll.by_the_book()
 
 
 def _playing_best(roll: Roll, other: Roll | None) -> Roll:
@@ -184,6 +230,7 @@ def _roll(sums: Sums) -> Roll:
         tens=side.value("tens", "single"),
         wound=_wound(side),
         rolled=side.numbers("rolled"),
+        then=tuple(face for fill in side.every("then") for face in fill.numbers),
         after=side.number("after"),
         action=(place[0], place[1]) if (place := side.numbers("action")) else None,
         rolls=side.number("rolls"),

@@ -22,7 +22,7 @@ class Sums:
         last, is_open = "dice", False
         for fill in (one for said in side.every(*SUMS) for one in self._spelt_out(said)):
             is_added = fill.follows in SUMS and fill.line.words[0] in "+-"
-            is_first = not self.parts["dice"] and not side.has(AGAINST)
+            is_first = not (self.parts["dice"] or self.parts["damage"] or side.has(AGAINST))
             if fill.slot in ("damage", "soak"):
                 last = fill.slot
             elif fill.name in SPHERES and (self.counter, fill.name) != ("anti", "prime"):

@@ -9,7 +9,7 @@ from exactdice.games.mage.rules.casting import HIGHEST_SPHERE, SPHERES
 from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.games.mage.rules.pools import BOTCH_RULES, EASIEST, HARDEST
 from exactdice.games.mage.rules.rolls import WOUNDS
-from exactdice.query.lexicon import AGAINST, IDLE, VS, Made, Row, Side, Table, either
+from exactdice.query.lexicon import AGAINST, BOOK, GROUPS, IDLE, VS, Made, Row, Side, Table, either
 
 _FASTEST = 2 * limits.BONUS
 _DIFF = "difficulty|diff|dif|threshold"
@@ -41,6 +41,8 @@ resisted resisting resists opposed contested mean average avg expected many much
 lost first go goes dealing deal deals net reach gather collect whiff whiffs storyteller"""
 
 _ROWS = (
+    *GROUPS,
+    BOOK,
     # Talk, and the names of outcomes and facts
     Row(IDLE, "", either(_TALK)),
     Row(IDLE, "", f"how many {_HITS}, average|avg|mean|expected number? {_HITS}, m 2"),
@@ -145,6 +147,7 @@ _ROWS = (
     Row("after", "after #", "after declaring? # other|declared? actions|action", "other actions"),
     Row("action", "action # of #", "as action # of #", "action/actions declared", 1),
     Row("rolled", "rolled ##", "showing|shows ##", "die rolled", 1, 10),
+    Row("then", "then ##", f"then? {_REROLL} ##, then rolled|got ##", "die rerolled", 1, 10),
     Row("choice=any", "", f"should? i|we? {_REROLL} it|them?"),
     # Damage
     Row("damage", "damage #?", f"{_DAMAGE} pool? #? {_DICE}?", "damage dice", 0, limits.DICE),

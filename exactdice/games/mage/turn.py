@@ -20,6 +20,7 @@ from exactdice.query.arguments import Arguments
 from exactdice.query.question import working_out
 from exactdice.report.page import Page, Table
 from exactdice.report.report import Report
+from exactdice.report.result_table import mean_bounds, mean_data
 from exactdice.series import work
 
 _NAME_WIDTH = 28
@@ -40,7 +41,7 @@ class Action(NamedTuple):
             "dice": facts["dice"],
             "difficulty": facts["difficulty"],
             "outcomes": self.odds.outcomes,
-            "mean": self.odds.distribution.mean(),
+            **mean_data(mean_bounds(self.odds.distribution)),
             "facts": facts,
         }
 
@@ -91,7 +92,10 @@ class Turn(Report):
             if "paradox" in facts and odds.outcomes["botch"]:
                 yield f"A botch on action {number} costs {facts['paradox']} Paradox."
             if "harmed" in facts:
-                mean, harmed = rounded(odds.distribution.mean()), percent(Fraction(facts["harmed"]))
+                mean, harmed = (
+                    rounded(odds.distribution.mean_between()[0]),
+                    percent(facts["harmed"]),
+                )
                 yield f"Action {number}: harm {harmed} of the time, {mean} health lost on average."
         if self.best_chance is None:
             yield work.excuse("Other orders are not compared, since that is slow at this size")

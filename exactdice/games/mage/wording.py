@@ -46,6 +46,7 @@ def canonical(roll: Roll) -> str:
         "firearm": roll.firearm,
         f"soak {roll.soak}": roll.soak is not None,
         f"rolled {' '.join(map(str, roll.rolled))}": roll.rolled,
+        f"then {' '.join(map(str, roll.then))}": roll.then,
     }
     return " ".join(words + those(optional))
 
@@ -97,6 +98,7 @@ def title(roll: Roll, *, is_second: bool = False) -> str:
         "as action {} of {}".format(*roll.action or (1, 1)): roll.action,
         f"so {counted(pool.dice, 'die', 'dice')}": roll.undeclared or roll.action or roll.wound,
         f"showing {listed(roll.rolled or [0])}": roll.rolled,
+        f"then {listed(roll.then or [0])}": roll.then,
         f"extended over {counted(roll.rolls or 0, 'roll')} at most": roll.rolls,
         "extended": roll.extended and not roll.rolls,
         "steady": roll.steady,
@@ -104,6 +106,7 @@ def title(roll: Roll, *, is_second: bool = False) -> str:
         "with a specialty": roll.specialty,
         "counting tens double": roll.tens == "double",
         _REROLLS[roll.reroll]: roll.may_reroll,
+        "by the book": roll.book,
         "with revised botches": roll.botch == "revised",
         "spending Willpower" + " on every roll" * roll.extended: roll.willpower,
         _damage(roll): roll.damage is not None,

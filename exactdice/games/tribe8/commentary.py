@@ -8,7 +8,7 @@ from itertools import groupby
 
 from exactdice.distribution.odds import Odds
 from exactdice.figures import listed, percent
-from exactdice.games.tribe8 import wording
+from exactdice.games.tribe8 import rolled, wording
 from exactdice.games.tribe8.rules.critical_choice import Plan
 from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
@@ -56,9 +56,8 @@ def wounds(test: Test, odds: Odds) -> Iterator[Block]:
 
 def certain_take(test: Test) -> Iterator[str]:
     roll = test.actor
-    if not (
-        test.other or test.damage or roll.rolled or roll.take or roll.in_combat or roll.synthesis
-    ):
+    is_barred = test.book or test.damage or roll.in_combat or roll.synthesis
+    if not (is_barred or test.other or roll.rolled or roll.take):
         for take, advice in _TAKES.items():
             if replace(test, actor=replace(roll, take=take)).odds().outcomes["success"] == 1:
                 yield f"{advice}: success is then certain."
@@ -69,7 +68,7 @@ def extra_sixes(test: Test, success: Fraction) -> Iterator[str]:
     """Best play, when it was asked for or when it does better than the way that was."""
     roll = test.actor
     too_slow = roll.crit != "best" and roll.level > _ADVISED_SKILL
-    if roll.take or too_slow or not test.can_play_best:
+    if roll.take or too_slow or test.book or rolled.next_die(roll) or not test.can_play_best:
         return
     best = test if roll.crit == "best" else replace(test, actor=replace(roll, crit="best"))
     plan = best.mine.plan

@@ -6,12 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Self
 
-from exactdice.distribution.odds import Odds
+from exactdice.distribution.odds import Odds, Opposed
 from exactdice.distribution.race import race
+from exactdice.errors import ExactDiceError
 from exactdice.figures import signed
 from exactdice.games.tribe8 import commentary, rolled, wording
 from exactdice.games.tribe8.rules import mistakes, phases
 from exactdice.games.tribe8.rules.dice import SIX
+from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
 from exactdice.query.printed import Printed, Working
 from exactdice.query.question import Question, Suspect
@@ -30,6 +32,7 @@ class TestQuestion(Question):
         "dead": "chance of Instant Death",
     }
     goals: ClassVar = ("first",)
+    mishap: ClassVar = "fumble"
 
     test: Test
 
@@ -66,7 +69,13 @@ class TestQuestion(Question):
         return rolled.choices(self.test)
 
     def lead(self, odds: Odds) -> Iterable[str]:
-        return rolled.what_to_do(self.test, odds, self._choices) if self.test.actor.rolled else ()
+        yield from rolled.rows_so_far(self.test)
+        if self.test.actor.rolled:
+            yield from rolled.what_to_do(self.test, odds, self._choices)
+
+    def data(self, odds: Odds) -> Mapping[str, object]:
+        rows = [row.name for row in self.test.actor.progress().rows]
+        return {"rows": rows} if rows else {}
 
     def details(self, odds: Odds) -> Iterable[Block]:
         yield from rolled.either_way(self.test, self._choices)
@@ -83,6 +92,21 @@ class TestQuestion(Question):
         yield from commentary.certain_take(self.test)
         yield from commentary.extra_sixes(self.test, odds.outcomes["success"])
 
+    def by_the_book(self) -> Question:
+        return TestQuestion(self.test.by_the_book())
+
+    def opponent(self) -> Roll | None:
+        return self.test.other
+
+    def opposed(self) -> Opposed:
+        return self.test.opposed()
+
+    def require_repeatable(self, *, with_opponent: bool) -> None:
+        if any(roll.rolled for roll in self.test.rolls[: 1 + with_opponent]):
+            raise ExactDiceError('"rolled" is one throw, and a group or tries are several.')
+        if self.test.damage:
+            raise ExactDiceError('A group or tries count only successes, so leave out "damage".')
+
     def worked(self, dice: Sequence[Printed]) -> Working | None:
         """The critical table rerolls dice, which rollers print in different ways."""
         roll = self.test.actor
@@ -98,7 +122,9 @@ class TestQuestion(Question):
         test = self.test
         for mistake, misread in _misreadings(test).items():
             yield _suspect([mistake], misread)
-        for chosen in combined(test.actor, mistakes.MISTAKES):
+        # Dice that were thrown for the table fit only the rule as it is.
+        is_open = not any(roll.then for roll in test.rolls)
+        for chosen in combined(test.actor, mistakes.MISTAKES) if is_open else ():
             actor = made(chosen, test.actor)
             places = {"{}": replace(test, actor=actor)}
             if test.other:

@@ -5,18 +5,42 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exactdice.distribution.odds import Odds
-from exactdice.figures import percent
+from exactdice.figures import listed, percent
 from exactdice.games.tribe8 import wording
+from exactdice.games.tribe8.rules.criticals import second_result
+from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
 from exactdice.report.page import Block, Table
 
 _PLUS, _TABLE = "take the +1", "roll on the table"
 
 
+def next_die(roll: Roll) -> str:
+    """The die that a row of the table still waits for, if there is one."""
+    so_far = roll.progress()
+    return (
+        "the river's next die" * so_far.is_running
+        + "the die that luck rerolls" * so_far.is_rerolling
+    )
+
+
+def rows_so_far(test: Test) -> Iterator[str]:
+    """Each row that has come, and insight's second result."""
+    for roll, totals in zip(test.rolls, (test.mine, test.theirs), strict=False):
+        if rows := roll.progress().rows:
+            whose = "The table" if roll is test.actor else "For the other side, the table"
+            yield f"{whose} gave {listed(f'{row.name} ({row.effect})' for row in rows)}."
+        if any(row.name == "insight" for row in rows):
+            least, most = totals.otherwise.min_result or 0, totals.otherwise.max_result
+            second = f"{second_result(least)}{' or more' * (least != most)}, two below the total"
+            example = f", or {second_result(test.threshold)} counted from the Threshold"
+            yield f"Insight's second result is {second}{example * bool(test.threshold)}."
+
+
 def choices(test: Test) -> dict[str, Odds]:
     """The odds for each thing that the player may do with an extra six."""
     roll = test.actor
-    if not (roll.rolled and roll.hands()):
+    if test.book or next_die(roll) or not (roll.rolled and roll.hands()):
         return {}
     if test.can_play_best:
         ways = [replace(roll, crit="best", first=first) for first in ("plus", "table")]
@@ -53,10 +77,13 @@ def _no_choice(test: Test, odds: Odds) -> str:
     if test.mine.automatic_failure:
         fumble = percent(odds.outcomes["fumble"])
         return f"Nothing to choose: this is an automatic failure, {fumble} to be a fumble."
+    if die := next_die(test.actor):
+        return f"Throw {die}: {percent(odds.outcomes['success'])} to succeed."
     total = test.mine.otherwise.max_result
     sure = [f"a {name}" for name, chance in odds.outcomes.items() if chance == 1]
     verdict = sure[0] if sure else f"{percent(odds.outcomes['success'])} to succeed"
-    return f"Nothing to choose, with no extra six: the total is {total}, {verdict}."
+    why = "by the book" if test.book else "with no extra six" + " left" * bool(test.actor.then)
+    return f"Nothing to choose, {why}: the total is {total}, {verdict}."
 
 
 def either_way(test: Test, ways: Mapping[str, Odds]) -> Iterator[Block]:

@@ -18,7 +18,7 @@ from exactdice.games.tribe8.rules.wounds import Damage, Fighter, hurt
 from exactdice.games.tribe8.traits import WEAPONS, lacking
 from exactdice.query.characters import Character
 from exactdice.query.game import Runner
-from exactdice.query.lexicon import AGAINST, WHO, Fill, IncompleteError, Side, either_side
+from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, IncompleteError, Side, either_side
 from exactdice.query.question import Question
 
 _BODY = ("wounds", "stamina", "armor")
@@ -126,7 +126,19 @@ def question(sides: Sequence[Side]) -> Question:
         ways = f'"{wording.query(alone)}" or "{wording.canonical(actor)} against skill 2"'
         error = ExactDiceError if any(map(_is_in_dots, both.fills)) else IncompleteError
         raise error(f"A test needs a Threshold or an opponent, as in {ways}.")
-    return TestQuestion(test)
+    asked = TestQuestion(_by_the_book(test, both) if both.has("book") else test)
+    if not both.every(GROUP):
+        return asked
+    from exactdice.query.groups import grouped
+
+    return grouped([asked], sides)
+
+
+def _by_the_book(test: Test, said: Side) -> Test:
+    for fill in said.every("crit", "take", "fumble", "ties"):
+        if fill.value not in ("plus", "always", "standard"):
+            raise fill.error('is a house rule, which "book" turns off.')
+    return test.by_the_book()
 
 
 def _own(side: Side) -> Figures:
@@ -152,7 +164,10 @@ def _roll(side: Side, kind: str = "") -> Roll:
         fumble=side.value("fumble", "die"),
         psy=psy,
         rolled=tuple(sorted(side.numbers("rolled"), reverse=True)),
+        then=tuple(face for fill in side.every("then") for face in fill.numbers),
     )
+    if roll.then and not roll.rolled:
+        raise side.every("then")[0].error('goes with "rolled".')
     if roll.bare and not roll.take:
         raise side.every("bare")[0].error('goes with "take average" or "take high".')
     if roll.rolled and roll.take:
@@ -162,6 +177,7 @@ def _roll(side: Side, kind: str = "") -> Roll:
             f'{wording.name(roll)} rolls {counted(roll.dice, "die", "dice")}, and "rolled" '
             f"after it lists {len(roll.rolled)}."
         )
+    roll.progress()  # Every die after "then" must have had its turn.
     return roll
 
 

@@ -8,7 +8,7 @@ from exactdice.games.tribe8.plain_words import FIRST_WORDS
 from exactdice.games.tribe8.rules.dice import SIX
 from exactdice.games.tribe8.rules.taking import TAKES
 from exactdice.games.tribe8.traits import ATTRIBUTES, TRAITS
-from exactdice.query.lexicon import AGAINST, IDLE, VS, Made, Row, Side, Table, either
+from exactdice.query.lexicon import AGAINST, BOOK, GROUPS, IDLE, VS, Made, Row, Side, Table, either
 
 _AT = f"{VS}|at|against"
 _DIFF = "difficulty|diff|dif"
@@ -26,6 +26,8 @@ mean expected result margin draw luck speed style insight trance river silhouett
 
 _ROWS = (
     *arms.ROWS,
+    *GROUPS,
+    BOOK,
     # Talk, and the names of outcomes and facts
     Row(IDLE, "", either(_TALK)),
     Row(
@@ -54,6 +56,7 @@ _ROWS = (
     signed("mod", "", f"at? {_DIFF} +#, at? +# {_DIFF}, +# to roll|total", "modifier"),
     signed("dice", "", "at? +# dice|die", "dice added"),
     Row("rolled", "having? rolled ##", "showing|shows ##", "die rolled", 1, SIX),
+    Row("then", "then ##", "then rolled|threw|got ##", "die thrown since", 1, SIX),
     # What it must beat
     Row(AGAINST, "", f"{_BEAT}|opposes|opposing"),
     Row(f"{AGAINST}=attack", "", "attacks|attacking|hit|hits|hitting|strikes"),

@@ -2,8 +2,7 @@
 
 from fractions import Fraction
 
-from exactdice.distribution.distribution import Distribution
-from exactdice.errors import ExactDiceError
+from exactdice.distribution.distribution import Distribution, given
 from exactdice.games.mage.rules.pools import Pool
 from exactdice.series import work
 
@@ -24,12 +23,12 @@ def of_weapon(left: Distribution, need: int, dice: int, *, firearm: bool) -> Dis
     if not firearm:
         hits = left.at_least(need)
         return Distribution.mix([(0, 1 - hits), (_rolled(dice), hits)])
-    if left.max_result is None:
-        raise ExactDiceError(
-            "A firearm's damage has no exact form when the attack rerolls tens without end. "
-            'Use "reroll never" or "reroll best", or "tens double" in place of "specialty".'
-        )
-    return left.clamp(0).map(lambda extra: _rolled(dice + extra) if extra >= need else 0)
+    if left.max_result is not None:
+        return left.clamp(0).map(lambda extra: _rolled(dice + extra) if extra >= need else 0)
+    # Endlessly many dice that may cancel have irrational chances, so these are bounds.
+    hits, die = left.at_least(need), Pool(1, _DIFFICULTY).net()
+    done = ((given(left, need, None) + dice) @ die).clamp(0)
+    return Distribution.mix([(0, 1 - hits), (done, hits)])
 
 
 def of_effect(left: Distribution, need: int, *, forces: bool) -> Distribution:

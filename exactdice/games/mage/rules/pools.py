@@ -35,6 +35,8 @@ class Pool:
     """What the dice show, if they are already thrown."""
     rerolls_now: bool | None = None
     """With thrown dice, a first choice that best play must go on from."""
+    then: tuple[int, ...] = ()
+    """What each reroll has shown since."""
 
     @property
     def spends_willpower(self) -> bool:
@@ -54,12 +56,13 @@ class Pool:
         faces = {face.shows: face for face in self.faces()}
         if len(self.rolled) != self.dice or not faces.keys() >= set(self.rolled):
             raise ExactDiceError('"rolled" takes one face, from 1 to 10, for each die of the pool.')
-        return [faces[number] for number in self.rolled]
+        return [faces[number] for number in self.rolled + self.then]
 
     def table(self) -> rerolls.Table:
         """Where the thrown dice stand."""
         net = sum(face.score(self.difficulty) for face in self.thrown())
-        return rerolls.Table(net, sum(face.may_reroll for face in self.thrown()))
+        tens = sum(face.may_reroll for face in self.thrown())
+        return rerolls.Table(net, max(tens - len(self.then), 0))
 
     def can_reroll(self) -> bool:
         return self.table().rerolls > 0 if self.rolled else self.reroll != "never" and self.dice > 0

@@ -1,8 +1,10 @@
 """A roll as a player declares it, and the pool that it comes to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from exactdice.distribution.odds import Odds
+from exactdice.distribution.distribution import as_roll
+from exactdice.distribution.odds import Odds, Opposed
+from exactdice.errors import ExactDiceError
 from exactdice.games.mage.rules import casting, resisted
 from exactdice.games.mage.rules.casting import Effect
 from exactdice.games.mage.rules.countermagick import KINDS, under_anti_magick
@@ -10,6 +12,7 @@ from exactdice.games.mage.rules.pools import USUAL_DIFFICULTY, Pool
 
 WOUNDS = {"bruised": 0, "hurt": 1, "injured": 1, "wounded": 2, "mauled": 2, "crippled": 5}
 """The dice that each level of health takes from a pool."""
+NO_TURN_BY_THE_BOOK = 'A turn of several actions is a house rule, and the published one is not known here: drop "book".'
 
 
 def _rolls_arete(kind: str) -> bool:
@@ -38,6 +41,8 @@ class Roll:
     tens: str = "single"
     wound: str | None = None
     rolled: tuple[int, ...] = ()
+    then: tuple[int, ...] = ()
+    """What each reroll has shown since."""
     focused: bool = False
     undeclared: bool = False
     strict: bool = False
@@ -52,6 +57,8 @@ class Roll:
     """The dice of damage, of which an effect has 0."""
     firearm: bool = False
     soak: int | None = None
+    book: bool = field(default=False, compare=False)
+    """Whether the house rules are off, so that a reroll is not even a choice."""
 
     @property
     def rolls_arete(self) -> bool:
@@ -63,7 +70,15 @@ class Roll:
 
     @property
     def may_reroll(self) -> bool:
-        return self.reroll != "never" or self.usual_reroll == "always"
+        return self.reroll != "never" or (self.usual_reroll == "always" and not self.book)
+
+    def by_the_book(self) -> "Roll":
+        """As published, only a specialty rerolls tens."""
+        if self.action or self.undeclared or self.focused:
+            raise ExactDiceError(NO_TURN_BY_THE_BOOK)
+        if self.then and not self.specialty:
+            raise ExactDiceError('By the book no ten is rerolled, so nothing comes after "then".')
+        return self if self.specialty else replace(self, reroll="never", book=True)
 
     def defends_against(self, other: "Roll | None") -> bool:
         """Whether this roll, named first, is a defence and the other an attack."""
@@ -107,6 +122,7 @@ class Roll:
             self.willpower,
             self.tens,
             self.rolled,
+            then=self.then,
         )
 
     def willpower_spent(self) -> int:
@@ -120,6 +136,18 @@ def attacking(attack: Pool, defence: Pool, defender: Roll) -> Odds:
         return under_anti_magick(attack, defence, defender.quintessence)
     nets = resisted.nets(attack, defence)
     return resisted.resisted_odds(attack, *nets, reflects=defender.kind == "offensive")
+
+
+def opposed(actor: Roll, other: Roll) -> Opposed:
+    """For a roll whose net is compared with the other's."""
+    mine, theirs = actor.pool(), other.pool()
+    if actor.defends_against(other):
+        bar, net = resisted.nets(theirs, mine)
+        spare = save = theirs.need - 1
+    else:
+        net, bar = resisted.nets(mine, theirs)
+        spare, save = -mine.need, -1
+    return Opposed(net.clamp(0) + spare, bar.clamp(0), mine.botch_chance(net), as_roll(save))
 
 
 def defending(attack: Pool, defence: Pool, defender: Roll) -> Odds:

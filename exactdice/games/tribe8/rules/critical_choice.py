@@ -33,14 +33,13 @@ class Plan(NamedTuple):
 
 
 def best_plan(
-    hands: Mapping[Hand, Fraction], worth: Callable[[int], Worth], forced: str | None = None
+    start: Mapping[Position, Fraction], worth: Callable[[int], Worth], forced: str | None = None
 ) -> Plan:
     """`worth` gives the chances of success and of a draw with a result. Success must reach 1.
 
     With `forced`, that is the choice for the first extra six, for better or worse.
     """
     worth = cache(worth)
-    start = {Position(SIX, hand): chance for hand, chance in hands.items()}
 
     def turn(at: Position) -> Turn[Position, str] | None:
         result, hand, running = at

@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactdice.distribution.cases import Cases
-from exactdice.distribution.distribution import Distribution, looping
+from exactdice.distribution.distribution import Distribution, as_roll, looping
+from exactdice.errors import ExactDiceError
 from exactdice.games.tribe8.rules.dice import SIX, Hand, gathered
 from exactdice.series import work
 from exactdice.solve.chains import endings
@@ -38,6 +39,11 @@ def sixes_in_a_row() -> Distribution:
     return looping(ends=[0] * (SIX - 1), repeats=[1])
 
 
+def second_result(total: int) -> int:
+    """Insight's."""
+    return max(total - 2, 1)
+
+
 def spent(hand: Hand) -> Hand:
     """With no extra six left, the other dice no longer matter."""
     return Hand(hand.extra_sixes - 1, hand.other_dice) if hand.extra_sixes > 1 else Hand()
@@ -52,6 +58,44 @@ def table_roll(hand: Hand) -> Iterator[tuple[Row, Hand, Fraction]]:
             yield row, left, SIXTH * (1 - SIXTH)
         else:
             yield row, left, SIXTH
+
+
+class Progress(NamedTuple):
+    """Where the table stands, after some dice that were thrown for it."""
+
+    hand: Hand
+    rows: tuple[Row, ...] = ()
+    gained: int = 0
+    is_running: bool = False
+    """Whether the river's next die is still to come."""
+    is_rerolling: bool = False
+    """Whether luck's is."""
+
+    def after(self, face: int) -> "Progress":
+        (extra_sixes, other_dice), rows, gained, is_running, is_rerolling = self
+        if is_running:
+            return Progress(self.hand, rows, gained + (face == SIX), is_running=face == SIX)
+        if is_rerolling:
+            return Progress(
+                Hand(extra_sixes + (face == SIX), other_dice - (face == SIX)), rows, gained
+            )
+        if not extra_sixes:
+            raise ExactDiceError(
+                f'The {face} after "then" is a die too many: no extra six is left.'
+            )
+        row, hand = TABLE[face - 1], Hand(extra_sixes - 1, other_dice)
+        rerolls = row.bonus is REROLL and other_dice > 0
+        return Progress(hand, (*rows, row), gained + (row.bonus or 0), row.runs_on, rerolls)
+
+    def hands(self) -> dict[Hand, Fraction]:
+        """The chance of each, once luck's die has fallen."""
+        if not self.is_rerolling:
+            return {self.hand: Fraction(1)}
+        return gathered((self.after(face).hand, SIXTH) for face in range(1, SIX + 1))
+
+    def bonus(self) -> Distribution:
+        """What the rows that have come add up to."""
+        return sixes_in_a_row() + self.gained if self.is_running else as_roll(self.gained)
 
 
 @work.cached(16)

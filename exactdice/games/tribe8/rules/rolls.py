@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from exactdice.distribution.distribution import Distribution
 from exactdice.games.tribe8.rules import criticals, taking
-from exactdice.games.tribe8.rules.critical_choice import Plan, best_plan
+from exactdice.games.tribe8.rules.critical_choice import Plan, Position, best_plan
 from exactdice.games.tribe8.rules.dice import SIX, UNSKILLED_DICE, Dice, Hand, Throw, gathered
 from exactdice.series import work
 from exactdice.solve.play import Worth
@@ -43,7 +44,9 @@ class Roll(Dice):
     fumble: str = "die"
     psy: int = 0
     rolled: tuple[int, ...] = ()
-    """The dice, if they lie on the table with no extra six spent."""
+    """The first throw, if it lies on the table."""
+    then: tuple[int, ...] = ()
+    """The dice thrown since, for the critical table."""
     first: str | None = None
     """A choice for the first extra six, after which best play takes over."""
     left_out: str = field(default="", compare=False)
@@ -71,12 +74,22 @@ class Roll(Dice):
             return [(self.read(self.rolled, self.level), Fraction(1))]
         return list(self.every_throw(self.level))
 
+    def progress(self) -> criticals.Progress:
+        hand = self.read(self.rolled, self.level).hand if self.rolled else Hand()
+        return reduce(criticals.Progress.after, self.then, criticals.Progress(hand))
+
     def hands(self) -> dict[Hand, Fraction]:
-        """The chance of each hand that has an extra six."""
-        return gathered((t.hand, p) for t, p in self.throws() if t.hand.extra_sixes)
+        """The chance of each hand that has an extra six to spend."""
+        thrown = ((throw.hand, chance) for throw, chance in self.throws())
+        every = self.progress().hands().items() if self.then else thrown
+        return gathered((hand, chance) for hand, chance in every if hand.extra_sixes)
 
     def rows_seen(self) -> Mapping[criticals.Row, Fraction]:
-        return criticals.row_chances(self.hands()) if self.crit == "table" and not self.take else {}
+        if self.crit != "table" or self.take:
+            return {}
+        return criticals.row_chances(self.hands()) | dict.fromkeys(
+            self.progress().rows, Fraction(1)
+        )
 
     def total_of(self, result: int) -> int:
         total = result + self.bonus
@@ -98,6 +111,9 @@ class Roll(Dice):
         if self.take:
             total = self.total_of(taking.taken(self.take, self.level))
             return Totals(Fraction(0), Distribution([total]))
+        if self.then:
+            result, plan = self._spending(self.progress().hands(), worth)
+            return Totals(Fraction(0), result, plan=plan)
         hands = {} if self.crit == "plus" else self.hands()
         failure = sum((p for throw, p in self.throws() if throw.fails), Fraction(0))
         plain = gathered(
@@ -107,12 +123,25 @@ class Roll(Dice):
         )
         totals, plan = Distribution(plain or [0]), None
         if hands:
-            if self.crit == "best" and worth:
-                plan = best_plan(hands, lambda result: worth(self.total_of(result)), self.first)
-            result = plan.result if plan else SIX + criticals.table_bonus(frozenset(hands.items()))
-            critical = (result + self.bonus).clamp(self.lowest_total), sum(hands.values())
-            totals = Distribution.mix([(totals, sum(plain.values())), critical])
+            spent, plan = self._spending(hands, worth)
+            totals = Distribution.mix([(totals, sum(plain.values())), (spent, sum(hands.values()))])
         return Totals(failure, totals, self._failed_total(), plan)
+
+    def _spending(
+        self, hands: Mapping[Hand, Fraction], worth: Callable[[int], Worth] | None
+    ) -> tuple[Distribution, Plan | None]:
+        """The total, given a six and one of these hands, and the plan if it is played best."""
+        so_far, plan = self.progress(), None
+        if self.crit == "best" and worth and self.hands():
+            start = {Position(SIX + so_far.gained, h, so_far.is_running): hands[h] for h in hands}
+            plan = best_plan(start, lambda result: worth(self.total_of(result)), self.first)
+            result = plan.result
+        elif self.crit == "plus":
+            pluses = gathered((criticals.PLUS * h.extra_sixes, p) for h, p in hands.items())
+            result = SIX + so_far.bonus() + Distribution(pluses)
+        else:
+            result = SIX + so_far.bonus() + criticals.table_bonus(frozenset(hands.items()))
+        return (result + self.bonus).clamp(self.lowest_total), plan
 
 
 _with_pluses = work.cached(256)(Roll._totals)

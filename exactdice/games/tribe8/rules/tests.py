@@ -1,15 +1,21 @@
 """A test against a Threshold or another roll, with the house rules for ties and fumbles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from exactdice.distribution.distribution import Distribution
-from exactdice.distribution.odds import Odds
+from exactdice.distribution.distribution import Distribution, as_roll
+from exactdice.distribution.odds import Odds, Opposed
 from exactdice.errors import ExactDiceError
 from exactdice.games.tribe8.rules import taking, ties
 from exactdice.games.tribe8.rules.rolls import Roll, Totals
 from exactdice.games.tribe8.rules.wounds import Damage
+
+_BELOW_ANY_BAR = -2
+
+
+def _or_failed(totals: Totals, score: Distribution) -> Distribution:
+    return Totals(totals.automatic_failure, score, _BELOW_ANY_BAR).distribution()
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,8 @@ class Test:
     need: int = 0
     """The margin that success takes, if one is asked. A smaller one fails."""
     damage: Damage | None = None
+    book: bool = field(default=False, compare=False)
+    """Whether the house rules are off, so that the table and a take are not even choices."""
 
     def __post_init__(self) -> None:
         if self.other and self.actor.kind == self.other.kind == "defense":
@@ -37,6 +45,13 @@ class Test:
     @property
     def rolls(self) -> tuple[Roll, ...]:
         return (self.actor, self.other) if self.other else (self.actor,)
+
+    def by_the_book(self) -> "Test":
+        if any(roll.then for roll in self.rolls):
+            raise ExactDiceError('The book has no critical table, so nothing comes after "then".')
+        actor, *other = (replace(roll, crit="plus", take=None, bare=False) for roll in self.rolls)
+        test = replace(self, actor=replace(actor, fumble="always", psy=0), book=True)
+        return replace(test, other=other[0], tie_rule="standard") if other else test
 
     @property
     def wins_draws(self) -> bool:
@@ -95,6 +110,22 @@ class Test:
         failure = 1 - fumble - draw - success
         outcomes = {"fumble": fumble, "failure": failure, "draw": draw, "success": success}
         return Odds(outcomes, total - self.theirs.distribution() if self.other else total)
+
+    def opposed(self) -> Opposed:
+        """Totals are doubled, so that a tie can be lost by 1. Their automatic failure loses one."""
+        assert self.other
+        mine, theirs = self.mine, self.theirs
+        failed = 0 if self.other.kind == "defense" else -1
+        bar = theirs._replace(otherwise=2 * theirs.otherwise, failed_total=failed)
+        loses_ties = ties.tie_outcome(self.actor, self.other, self.tie_rule) != "success"
+        score = 2 * mine.otherwise - (2 * self.need or int(loses_ties))
+        if self.actor.fumble == "psy":
+            psy = Roll("attribute", attribute=self.actor.psy).totals()
+            risk, save = Fraction(1), _or_failed(psy, 2 * psy.otherwise - 2 * (not self.draws_win))
+        else:
+            risk, save = self._fumbling(), as_roll(_BELOW_ANY_BAR)
+        risk *= mine.automatic_failure
+        return Opposed(_or_failed(mine, score), bar.distribution(), risk, save)
 
     def hits(self, odds: Odds) -> dict[str, Fraction]:
         """For a blow, the chance of each wound to the defender, who may be named first."""
