@@ -12,7 +12,7 @@ from exactdice.figures import quoted
 from exactdice.files import write_all
 from exactdice.games import File, Files, vocabulary
 from exactdice.query.chart import image_format, write_chart
-from exactdice.query.compared import compared
+from exactdice.query.compared import compared, with_and_without_house_rules
 from exactdice.query.comparison import Comparison, Side
 from exactdice.query.grid import change, grid
 from exactdice.query.question import solved, working_out
@@ -30,15 +30,21 @@ from exactdice.series import work
 def compare(
     *queries: Roll,
     vs: int | None = None,
+    book: bool = False,
     show: str | None = None,
     plot: File | None = None,
     with_: Files = (),
     dialect: str | None = None,
     effort: int = 1,
 ) -> Report:
-    """Rules side by side, or with ranges, a grid of their differences."""
+    """Rules side by side, or with ranges, a grid of their differences.
+
+    With `book`, one query as it is and with the house rules off.
+    """
     words = vocabulary(with_, dialect)
-    rolls = compared(queries, words, vs)
+    rolls = (
+        with_and_without_house_rules(queries, words, vs) if book else compared(queries, words, vs)
+    )
     if any(roll.asked.axes for roll in rolls):
         return _changes([cells_of(r.asked, r.text, words) for r in rolls], words, show, plot)
     if show:

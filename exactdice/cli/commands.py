@@ -102,6 +102,7 @@ COMMANDS = {
     "compare": _about_rolls(
         "rules side by side",
         _words("QUERY", 'two or more, in quotes or with commas or "or" between'),
+        _switch("--book", "compare one query with itself, with the house rules off"),
         _SHOW,
         _PLOT,
     ),

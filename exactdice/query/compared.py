@@ -45,6 +45,15 @@ def compared(queries: Sequence[Roll], words: Vocabulary, vs: int | None) -> list
     return found
 
 
+def with_and_without_house_rules(
+    query: Sequence[Roll], words: Vocabulary, vs: int | None
+) -> list[Compared]:
+    text = joined(query).line.typed
+    asked = asked_of(text, words, vs)
+    book = asked._replace(at=lambda values: asked.at(values).by_the_book())
+    return [Compared("house rules", text, asked), Compared("book", f"{text} book", book)]
+
+
 def _in_a_line(typed: Typed, words: Vocabulary, vs: int | None) -> list[Compared]:
     @cache
     def fault(text: str) -> ExactDiceError | None:

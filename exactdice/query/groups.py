@@ -19,11 +19,11 @@ from exactdice import limits
 from exactdice.distribution.distribution import Distribution, as_roll
 from exactdice.distribution.odds import Odds, Opposed, against_target
 from exactdice.errors import ExactDiceError
-from exactdice.figures import counted, percent, quoted
+from exactdice.figures import counted, listed, percent, quoted
 from exactdice.query.game import SUCCESS
 from exactdice.query.lexicon import GROUP, Side
 from exactdice.query.question import Question
-from exactdice.report.page import Block, Table
+from exactdice.report.page import Block
 from exactdice.report.result_table import results
 from exactdice.series import work
 
@@ -50,7 +50,8 @@ class _Several(Question):
         solved = {member: member.solve() for member in self._counts}
         for member, odds in solved.items():
             if SUCCESS not in odds.outcomes or odds.unresolved:
-                raise ExactDiceError(f"{quoted(str(member))} has no exact chance of success.")
+                lack = "an exact chance of success" if odds.unresolved else 'a target, as in "vs 7"'
+                raise ExactDiceError(f"In a group or tries, {quoted(str(member))} needs {lack}.")
         return {member: odds.outcomes for member, odds in solved.items()}
 
     @property
@@ -59,6 +60,9 @@ class _Several(Question):
 
     def anew(self) -> Self:
         return replace(self, members=tuple(member.anew() for member in self.members))
+
+    def by_the_book(self) -> Self:
+        return replace(self, members=tuple(member.by_the_book() for member in self.members))
 
     def rulings(self) -> Sequence[str]:
         return list(dict.fromkeys(ruling for one in self._counts for ruling in one.rulings()))
@@ -122,8 +126,9 @@ class Group(_Several):
 
     def details(self, odds: Odds) -> Iterable[Block]:
         for chance in self.facts(odds).values():
-            yield f"The chance of at least one {self.members[0].mishap} is {percent(chance)}."
-        yield Table(("alone", SUCCESS), [(str(m), p[SUCCESS]) for m, p in self._alone.items()])
+            yield f"At least one {self.members[0].mishap}: {percent(Fraction(chance))}."
+        alone = listed(percent(outcomes[SUCCESS]) for outcomes in self._alone.values())
+        yield f"Each one's own chance of success: {alone}."
         yield from results(odds.distribution, self.result_name())
 
 
@@ -150,7 +155,7 @@ def _reaching(members: Sequence[tuple[Opposed, int]]) -> Distribution:
 def _any_mishap(members: Sequence[tuple[Opposed, int]]) -> Fraction:
     """A bar above every save is as bad as any higher one."""
     top = max(member.save.max_result or 0 for member, _ in members) + 1
-    return 1 - sum(
+    return Fraction(1) - sum(
         chance * prod((1 - one.risk * one.save.at_most(bar - 1)) ** n for one, n in members)
         for bar, chance in members[0][0].bar.clamp(None, top).items()
     )

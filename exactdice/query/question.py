@@ -97,7 +97,7 @@ class Question(ABC):
 
     def opposed(self) -> Opposed:
         """For a group whose opponent rolls once."""
-        raise ExactDiceError(f"A group cannot share the opponent of {quoted(str(self))}.")
+        raise ExactDiceError(f'For a group in {quoted(str(self))}, give a target with "vs".')
 
     def require_repeatable(self, *, with_opponent: bool) -> None:
         """Refuse to be one of a group's rolls, or a try, for which the opponent rolls again too."""

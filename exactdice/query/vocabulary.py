@@ -12,7 +12,7 @@ from exactdice.query.characters import Name, Party, longest_at
 from exactdice.query.game import Game
 from exactdice.query.question import Question
 from exactdice.query.spelling import VERSUS, is_program
-from exactdice.query.tokens import Line, Token, tokenized
+from exactdice.query.tokens import Line, Token, tokenized, tokens_of
 
 if TYPE_CHECKING:
     from exactdice.query.kept_rules import KeptRule
@@ -96,6 +96,24 @@ class Vocabulary:
         return _one_reading(reader, reader.tried(line))
 
     def asked(self, query: str) -> Asked[Question]:
+        try:
+            return self._asked(query)
+        except ExactDiceError as error:
+            if (
+                isinstance(error, LimitError)
+                or self.speech == "plain"
+                or not isinstance(query, str)
+            ):
+                raise
+            from exactdice.query.listed_groups import group_in
+
+            if group := group_in(
+                tokens_of(query), self._asked, self.party, self.tables("QUESTION")
+            ):
+                return group
+            raise
+
+    def _asked(self, query: str) -> Asked[Question]:
         line = tokenized(query) if not is_program(str(query)) else None
         if line and not line.tokens:
             examples = listed(map(quoted, self.examples("odds")), "or")

@@ -12,6 +12,7 @@ from exactdice.games import vocabulary
 WORDS = vocabulary()
 
 # Each part is in the plain form first, and then as it is spoken. No part is what holds unsaid.
+GROUPS = ["any of {k}", "all of {k}", "2 of 5", "2 out of {d}", "tries {k}", "{k} attempts"]
 MAGE_ROLLS = [
     ["arete {n}", "{n} arete", "enlightenment {n}"],
     ["pool {n}", "{n} dice"],
@@ -33,7 +34,9 @@ MAGE_OPTIONS = [
     ["extended need {k}", "extended need {k} rolls {d}", "ritual needing {k} steady"],
     ["damage {k} soak {m}", "damage", "{k} damage, firearm"],
     ["action 1 of {k}", "action 2 of 2 focused"],
-    ["rolled 10 7 2", "rolled 9 4"],
+    ["rolled 10 7 2", "rolled 9 4", "rolled 10 10 2 then 10 4"],
+    GROUPS,
+    ["book"],
 ]
 MAGE_OTHERS = [
     *(f"against {kind} {{m}}" for kind in ("pool", "dodge", "willpower", "counter sphere")),
@@ -56,7 +59,9 @@ TRIBE_OPTIONS = [
     ["draws win", "ties standard"],
     ["synthesis", "combat"],
     ["damage {d} stamina 2{m}", "damage {d} wounds 12/2{m}/50 armor {m}"],
-    ["rolled 6 6 2", "rolled 6 3"],
+    ["rolled 6 6 2", "rolled 6 3", "rolled 6 6 2 then 6 6", "rolled 6 6 then 4"],
+    GROUPS,
+    ["book"],
 ]
 TRIBE_OTHERS = [
     *["vs {d}", "threshold {d}"] * 3,

@@ -17,7 +17,6 @@ from exactdice.query.question import Question
 from exactdice.report.page import Block
 from exactdice.report.result_table import results
 
-
 _CAPTIONS = {
     "mean": "mean health levels lost",
     "harmed": "chance of any harm",
@@ -109,6 +108,8 @@ class AttackQuestion(RollQuestion):
             _DAMAGE_AND_SOAK: attack.kind != "arete" or attack.soak,
             "Assumed from later editions: 1, 2, 3, 4... successes do 0, 2, 6, 8... health levels, "
             'and an effect with "forces" counts one success more.': attack.kind == "arete",
+            "With endless tens, a firearm's chances of harm are irrational, so they are given as "
+            "close lower bounds.": attack.firearm and attack.reroll == "always",
             "Best play aims at the hit, not at the damage.": (
                 attack.reroll == "best" and (attack.kind == "arete" or attack.firearm)
             ),

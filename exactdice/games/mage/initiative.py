@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactdice.distribution.distribution import Distribution
+from exactdice.errors import ExactDiceError
 from exactdice.figures import capitalized
 from exactdice.games.mage.rules.turns import initiative
 from exactdice.query.game import Runner
+from exactdice.query.question import Question
 from exactdice.query.totals import Total, TotalQuestion
 
 _TIES = "Equal initiative totals are reported as a tie."
+NOT_BY_THE_BOOK = "By the book, initiative is a pool of Wits + Alertness at difficulty 4."
 
 
 class Speed(NamedTuple):
@@ -39,6 +42,9 @@ class InitiativeQuestion(TotalQuestion):
     def title(self) -> str:
         rolls = filter(None, (self.roll, self.other))
         return capitalized(", against ".join(roll.words for roll in rolls))
+
+    def by_the_book(self) -> Question:
+        raise ExactDiceError(NOT_BY_THE_BOOK)
 
     def result_name(self) -> str:
         return "lead" if self.other else "total"

@@ -25,7 +25,7 @@ class RollQuestion(Matchup, Question):
         "lost": "dice lost",
         "mean_paradox": "mean Paradox",
     }
-    means: ClassVar = ("mean_paradox",)
+    means: ClassVar[Sequence[str]] = ("mean_paradox",)
     mishap: ClassVar = "botch"
     result_is_net: ClassVar[bool] = True
 
@@ -57,7 +57,7 @@ class RollQuestion(Matchup, Question):
     def details(self, odds: Odds) -> Iterable[Block]:
         if self.actor.rolled:
             yield from commentary.either_way(self)
-        facts = self.facts(odds)
+        facts = RollQuestion.facts(self, odds)
         if mean := facts.get("mean_paradox"):
             cost = f"A botch costs {facts['paradox']} Paradox. " if odds.outcomes["botch"] else ""
             yield f"{cost}The mean Paradox is {rounded(mean)}."

@@ -1,12 +1,15 @@
 """A question about a ritual, or any other extended roll."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar
 
 from exactdice import limits
 from exactdice.distribution.odds import Odds
+from exactdice.errors import LimitError
 from exactdice.figures import percent, rounded
 from exactdice.games.mage import commentary
 from exactdice.games.mage.question import RollQuestion
@@ -28,7 +31,9 @@ class RitualQuestion(RollQuestion):
         **RollQuestion.captions,
         "mean": "mean number of rolls",
         "failure": "chance of running out of rolls",
+        "mean_rolls_to_succeed": "mean number of rolls, when it succeeds",
     }
+    means: ClassVar = (*RollQuestion.means, "mean_rolls_to_succeed")
     allowance: ClassVar = limits.RITUAL_WORK
 
     def _ritual(self, pool: Pool) -> Ritual:
@@ -56,6 +61,8 @@ class RitualQuestion(RollQuestion):
         applies = {
             "The nets add up, and a botch ends it all.": not roll.willpower,
             "The nets add up.": roll.willpower,
+            "The mean number of rolls counts rituals that fail too.": roll.rolls
+            or not roll.willpower,
             "Failure is running out of rolls.": roll.rolls,
             'It goes on for as long as it takes (for a limit, add "rolls").': not roll.rolls,
             "Each roll that gains nothing adds 1 to the difficulty from then on, up to 10 "
@@ -68,6 +75,22 @@ class RitualQuestion(RollQuestion):
             "Paradox is counted once for the whole ritual.": roll.effect,
         }
         return [*super().rulings(), *those(applies)]
+
+    def facts(self, odds: Odds) -> Mapping[str, int | Fraction]:
+        """The odds are not refused for want of the rolls that a success takes."""
+        facts, pool = dict(super().facts(odds)), self.actor.pool()
+        if odds.outcomes["success"]:
+            with suppress(LimitError), work.Budget(self.allowance):
+                plan = self._plan if pool.reroll == "best" else None
+                facts["mean_rolls_to_succeed"] = self._ritual(pool).mean_rolls_to_succeed(
+                    odds, plan
+                )
+        return facts
+
+    def details(self, odds: Odds) -> Iterable[Block]:
+        if mean := self.facts(odds).get("mean_rolls_to_succeed"):
+            yield f"When it succeeds, it takes {rounded(mean)} rolls on average."
+        yield from super().details(odds)
 
     def spread(self, odds: Odds) -> Iterable[Block]:
         with work.Budget(limits.LISTING_WORK):  # The rolls made are first listed here.

@@ -9,7 +9,7 @@ from exactdice.figures import counted
 from exactdice.games.mage import allowed
 from exactdice.games.mage.characters import wound_of
 from exactdice.games.mage.doubts import require_meant
-from exactdice.games.mage.initiative import InitiativeQuestion, Speed
+from exactdice.games.mage.initiative import NOT_BY_THE_BOOK, InitiativeQuestion, Speed
 from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules.casting import SPHERES, Effect
 from exactdice.games.mage.rules.countermagick import KINDS
@@ -110,7 +110,7 @@ def _is_speed(side: Side) -> bool:
 def _speed(side: Side) -> Speed:
     sums = Sums(side, has_damage=False)
     for fill in side.every("book"):
-        raise fill.error('initiative is a pool of Wits + Alertness, as in "pool 5 vs 4".')
+        raise fill.line.error(NOT_BY_THE_BOOK)
     for fill in side.fills:
         if fill.slot not in (WHO, AGAINST, "speed") and fill.name not in ("dex", "wits"):
             raise fill.error("has no part in initiative, which is 1d10 + Dexterity + Wits.")
@@ -139,6 +139,8 @@ def action(sides: Sequence[Side]) -> RollQuestion:
             raise shared.error("is for two rolls.")
         sides = [Side([*(f for f in side.fills if f is not shared), shared]) for side in sides]
     sums, soak = _rolls_and_soak(sides)
+    for fill in sums[0].parts["damage"] if not sums[0].kind else ():
+        raise fill.error("needs the dice of its attack here.")
     rolls = [_by_its_rules(_roll(one), one.side, sides) for one in sums]
     attack = int(rolls[0].defends_against(rolls[-1]))
     rolls[attack] = replace(rolls[attack], soak=soak)
@@ -184,11 +186,8 @@ def _blow(sums: Sums, soak: int | None) -> Question:
 
 def _by_its_rules(roll: Roll, side: Side, sides: Sequence[Side]) -> Roll:
     """After the first of two rolls, "book" is that roll's. Anywhere else it is the query's."""
-    if not (
-        side.has("book")
-        or sides[-1].has("book")
-        or sides[0].every("book")[:1] == [*sides[0].fills[:1]]
-    ):
+    leads = sides[0].has("book") and sides[0].fills[0].slot == "book"
+    if not (leads or side.has("book") or sides[-1].has("book")):
         return roll
     for fill in side.every("reroll") if roll.reroll != "never" and not roll.specialty else ():
         raise fill.error('is a house rule, which "book" turns off.')

@@ -94,7 +94,7 @@ class Turn(Report):
             if "harmed" in facts:
                 mean, harmed = (
                     rounded(odds.distribution.mean_between()[0]),
-                    percent(facts["harmed"]),
+                    percent(Fraction(facts["harmed"])),
                 )
                 yield f"Action {number}: harm {harmed} of the time, {mean} health lost on average."
         if self.best_chance is None:

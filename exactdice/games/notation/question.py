@@ -65,6 +65,9 @@ class NotationQuestion(RollQuestion):
     def solve(self) -> Odds:
         return self._solution.odds
 
+    def opponent(self) -> bool:
+        return self.program.other is not None
+
     def total(self) -> Total | None:
         if self.program.target or self.program.other:
             return None

@@ -32,9 +32,11 @@ def rows_so_far(test: Test) -> Iterator[str]:
             yield f"{whose} gave {listed(f'{row.name} ({row.effect})' for row in rows)}."
         if any(row.name == "insight" for row in rows):
             least, most = totals.otherwise.min_result or 0, totals.otherwise.max_result
-            second = f"{second_result(least)}{' or more' * (least != most)}, two below the total"
-            example = f", or {second_result(test.threshold)} counted from the Threshold"
-            yield f"Insight's second result is {second}{example * bool(test.threshold)}."
+            second = f"{second_result(least)}{' or more' * (least != most)}"
+            yield f"Insight's second result, two steps below the total, is {second}."
+            if test.threshold:
+                second = str(second_result(test.threshold))
+                yield f"Counted from the Threshold, as in the rule's own example, it is {second}."
 
 
 def choices(test: Test) -> dict[str, Odds]:

@@ -1,6 +1,6 @@
 """Extended rolls, as a Markov chain on the successes gathered and the difficulty."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -108,6 +108,34 @@ class Ritual(NamedTuple):
         """The distribution is of the number of rolls made. `plan` is best play, if it is known."""
         if not self.pool.dice:
             return Odds(outcomes(Fraction(0), Fraction(1)), as_roll(0))
+        step = self._steps(plan)
+        if self.rolls and self.pool.reroll != "best":
+            count, late = self._when_and_how(self.rolls), 2 * self.rolls + 2
+            how = finite_of(count).mapped(lambda twice: 0 if twice == late else 1 - twice % 2 * 2)
+            return Odds(outcomes(how.at(-1), how.up_to(0)), (count // 2).clamp(1, self.rolls))
+        start: Step = sure(self.start())
+        ends = endings(start, lambda at: step(at) if isinstance(at, Stage) else None).chances()
+        return Odds({end: ends.get(end, Fraction(0)) for end in _ENDINGS}, self._counted(step, 1))
+
+    def mean_rolls_to_succeed(self, odds: Odds, plan: Plan | None = None) -> Fraction:
+        """Among those that succeed. `odds` are its own.
+
+        With n rolls, and s = 1 for a success or else 0, (n + s)² = n² + 2ns + s.
+        """
+        success = odds.outcomes["success"]
+        if self.rolls and self.pool.reroll != "best":
+            ends = self._when_and_how(self.rolls).items(2, 2 * self.rolls)
+            return sum(twice // 2 * chance for twice, chance in ends if not twice % 2) / success
+        marked, rolls = self._counted(self._steps(plan), 1, "success"), odds.distribution
+        after, before = (count.variance() + count.mean() ** 2 for count in (marked, rolls))
+        return (after - before - success) / 2 / success
+
+    @work.cached(4)
+    def _when_and_how(self, rolls: int) -> Distribution:
+        """Twice the rolls, and 1 more for a botch. To run out of rolls counts as one roll more."""
+        return self._counted(self._steps(None), 2, "botch").clamp(2, 2 * rolls + 2)
+
+    def _steps(self, plan: Plan | None) -> Callable[[Stage], Step]:
         best = (plan or self.best_play()).steps if self.pool.reroll == "best" else {}
         if not best:
             self._expect_moves()
@@ -120,30 +148,22 @@ class Ritual(NamedTuple):
             found = gains(self.pool_at(stage))
             return found.mapped(lambda net: net if isinstance(net, str) else self.after(stage, net))
 
-        def counted(a_roll: int, a_botch: int) -> Distribution:
-            def moves(stage: Stage) -> Moves[Stage]:
-                row = step(stage)
-                return Moves(
-                    [
-                        Move(after, ways, a_roll)
-                        if isinstance(after, Stage)
-                        else Move(None, ways, a_botch if after == "botch" else a_roll)
-                        for after, ways in row.ways.items()
-                    ],
-                    row.all_ways,
-                )
+        return step
 
-            return total(self.start(), moves)
+    def _counted(
+        self, step: Callable[[Stage], Step], a_roll: int, marked: str = ""
+    ) -> Distribution:
+        """So much for each roll, and 1 more for the marked ending."""
 
-        if self.rolls and not best:
-            # One total tells both when and how it ends: twice the rolls, and 1 more for a botch.
-            late = 2 * self.rolls + 2
-            count = counted(2, 3).clamp(2, late)
-            how = finite_of(count).mapped(lambda twice: 0 if twice == late else 1 - twice % 2 * 2)
-            return Odds(outcomes(how.at(-1), how.up_to(0)), (count // 2).clamp(1, self.rolls))
-        start: Step = sure(self.start())
-        ends = endings(start, lambda at: step(at) if isinstance(at, Stage) else None).chances()
-        return Odds({end: ends.get(end, Fraction(0)) for end in _ENDINGS}, counted(1, 1))
+        def moves(stage: Stage) -> Moves[Stage]:
+            row = step(stage)
+            onward = [
+                Move(after if isinstance(after, Stage) else None, ways, a_roll + (after == marked))
+                for after, ways in row.ways.items()
+            ]
+            return Moves(onward, row.all_ways)
+
+        return total(self.start(), moves)
 
     def best_play(self) -> Plan:
         """Each stage is a game of its own, played for what the later ones are worth.

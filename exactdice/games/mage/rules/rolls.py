@@ -12,7 +12,7 @@ from exactdice.games.mage.rules.pools import USUAL_DIFFICULTY, Pool
 
 WOUNDS = {"bruised": 0, "hurt": 1, "injured": 1, "wounded": 2, "mauled": 2, "crippled": 5}
 """The dice that each level of health takes from a pool."""
-NO_TURN_BY_THE_BOOK = 'A turn of several actions is a house rule, and the published one is not known here: drop "book".'
+NO_TURN_BY_THE_BOOK = 'Only the house rule for a turn is worked out: leave out "book".'
 
 
 def _rolls_arete(kind: str) -> bool:
