@@ -210,6 +210,8 @@ def grouped(members: Sequence[Question], sides: Sequence[Side]) -> Question:
     said, *others = (fill for side in sides for fill in side.every(GROUP))
     for other in others:
         raise other.error(f"and {quoted(said.line.text)} cannot both hold.")
+    if sum(token.number is not None for token in said.line.tokens) < len(said.numbers):
+        raise said.error("counts rolls by a trait. For unlike rolls, put commas between them.")
     if said.value == "tries":
         return Tries(tuple(members) * said.numbers[0])
     if said not in sides[0].fills and (not said.is_plain or said is sides[1].fills[1]):

@@ -118,3 +118,26 @@ def test_damage_from_python():
     assert mage.damage(left, 4, firearm=True, soak=3) == shot
     bolt = odds("arete 3 forces 3 vulgar damage against soak 2").distribution
     assert mage.effect_damage(mage.arete(3, 7), forces=True, soak=2) == bolt
+
+
+def test_a_blow_that_has_already_hit():
+    lost = oracle.health_lost({1: Fraction(1)}, lambda _: oracle.nets(5, 6, False), 3)
+    answer = odds("damage 5 soak 3")
+    assert dict(answer.distribution.items()) == lost
+    assert answer.outcomes == {"failure": lost[0], "success": Fraction(447347, 800000)}
+    assert answer.distribution.mean() == Fraction(223663, 200000)
+    for spoken in (
+        "5 damage against stamina 3",
+        "damage 5 stamina 3",
+        answer.text().split("\n")[0],
+    ):
+        assert odds(spoken).query == "damage 5 soak 3"
+
+
+def test_a_firearm_with_endless_tens_has_close_bounds():
+    lost = oracle.health_lost(oracle.nets(1, 6), lambda left: oracle.nets(2 + left, 6, False), 1)
+    answer, slack = odds("pool 1 specialty damage 2 firearm soak 1"), Fraction(1, 10**13)
+    assert answer.outcomes == odds("pool 1 specialty").outcomes
+    assert abs(answer.facts["harmed"] - (1 - lost[0])) < slack
+    for levels in range(8):
+        assert abs(answer.distribution.chance_bounds(levels, levels)[0] - lost[levels]) < slack

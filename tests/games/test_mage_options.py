@@ -197,7 +197,6 @@ def test_an_answer_says_how_it_was_read(query, said):
         ("pool 3 against dodge 3 soak 2", 'goes with "damage"'),
         ("pool 3 damage 2 soak 1 against dodge 3 soak 2", "both sides"),
         ("dodge 3 need 1 against pool 3 need 2", "cannot both hold"),
-        ("pool 5 specialty damage 4 firearm", "no exact form"),
         ("pool 5 hurt wounded", "cannot both hold"),
         ("pool 5 forces 2", "casting"),
         ("arete 3 rolled 10 7", "3 dice"),

@@ -116,3 +116,29 @@ def test_a_ritual_that_is_too_long_is_refused_in_little_memory(run, words):
 def test_best_play_with_a_floor_at_zero_never_botches():
     pool = FaultyPool(2, reroll="best", need=3, floored=True)
     assert Ritual(pool, None, steady=False).odds().outcomes["success"] == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "rolls", "slack"),
+    [("rolls 3", 3, 0), ("", 80, Fraction(1, 10**9))],
+)
+def test_the_rolls_that_a_success_takes(query, rolls, slack):
+    ends = oracle.ritual(2, 6, 3, rolls, arete=False)
+    won = {made: p for (end, made), p in ends.items() if end == "success"}
+    mean = Fraction(sum(made * p for made, p in won.items()), sum(won.values()))
+    answer = odds(f"pool 2 extended need 3 {query}")
+    assert abs(answer.facts["mean_rolls_to_succeed"] - mean) <= slack
+
+
+def test_the_text_leads_with_the_rolls_that_a_success_takes():
+    answer = odds("arete 3 vs 7 extended need 5 rolls 3")
+    assert round(answer.facts["mean_rolls_to_succeed"], 13) == Fraction("2.6364268025854")
+    assert answer.text().index("takes 2.64 rolls") < answer.text().index("rolls is 2.61")
+    assert "mean_rolls_to_succeed" not in odds("pool 1 extended need 3 rolls 2").facts
+
+
+def test_the_rolls_that_best_play_takes_to_succeed():
+    first, both = (oracle.best_ritual(1, 6, 2, rolls) for rolls in (1, 2))
+    facts = odds("arete 1 extended need 2 rolls 2 reroll best").facts
+    # A lone die rerolls its ten on the first roll, whether or not there is a second.
+    assert facts["mean_rolls_to_succeed"] == (first + 2 * (both - first)) / both

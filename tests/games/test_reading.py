@@ -74,7 +74,18 @@ GAMES = {
     "Tribe 8": (TRIBE_ROLLS, TRIBE_OPTIONS, TRIBE_OTHERS),
 }
 # Each says only what the words beside it already do, as "casting" does in "fast casting".
-IMPLIED = {"against", "at", "casting", "counter", "difficulty", "mod", "plus", "spending", "table"}
+IMPLIED = {
+    "against",
+    "at",
+    "casting",
+    "counter",
+    "difficulty",
+    "mod",
+    "out",
+    "plus",
+    "spending",
+    "table",
+}
 # A trait counts by its number, whatever it is called.
 TRAITS = {"agi", "archery", "brawl", "dex", "melee", "pool", "skill"}
 

@@ -81,7 +81,7 @@ def test_it_means(party, said, meant):
         ("skill 3 vs 4" + " +1" * 160, "too many readings"),
         ("Halos attack +3 damage against Halos defense", "could be a modifier"),
         ("pool 5 without willpower and specialty", "not understood"),
-        ("any of 4 dodge", '"any" is not understood'),
+        ("any of 4 dodge", '"dodge" needs its number'),
         ("5 dice all succeed", '"all" is not understood'),
         ("pool 5 specialty m20", "not understood"),
         ("Thug damage", "Thug needs a trait"),

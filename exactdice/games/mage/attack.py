@@ -130,7 +130,7 @@ class AttackQuestion(RollQuestion):
     def advice(self, odds: Odds) -> Iterable[str]:
         """Where every success adds to the damage, stopping at a hit would be poor advice."""
         if self.actor.kind == "arete":
-            is_open = self.actor.pool().dice and not (self.actor.rolled or self.actor.book)
+            is_open = self.actor.pool().dice and self.actor.may_reroll and not self.actor.rolled
             return self._for_damage() if is_open else ()
         return () if self.attack.firearm else super().advice(odds)
 

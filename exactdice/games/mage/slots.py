@@ -85,7 +85,7 @@ def question(sides: Sequence[Side]) -> Question:
 def _alone(sides: Sequence[Side]) -> Question:
     if not any(map(_is_speed, sides)):
         sums, soak = _rolls_and_soak(sides)
-        if not (sums[1:] or sums[0].kind) and sums[0].parts["damage"]:
+        if not sums[1:] and _has_hit(sums[0], soak):
             return _blow(sums[0], soak)
         pools = action(sides)
         for roll in pools.rolls():
@@ -139,8 +139,8 @@ def action(sides: Sequence[Side]) -> RollQuestion:
             raise shared.error("is for two rolls.")
         sides = [Side([*(f for f in side.fills if f is not shared), shared]) for side in sides]
     sums, soak = _rolls_and_soak(sides)
-    for fill in sums[0].parts["damage"] if not sums[0].kind else ():
-        raise fill.error("needs the dice of its attack here.")
+    if not sums[1:] and _has_hit(sums[0], soak):
+        raise ExactDiceError("A blow that has already hit is no action. Give its attack too.")
     rolls = [_by_its_rules(_roll(one), one.side, sides) for one in sums]
     attack = int(rolls[0].defends_against(rolls[-1]))
     rolls[attack] = replace(rolls[attack], soak=soak)
@@ -175,6 +175,15 @@ def _require_only(sums: Sums, what: str, *parts: str) -> None:
     for fill in sums.side.fills:
         if fill.slot not in _OF_NO_ROLL and not any(fill in sums.parts[part] for part in parts):
             raise fill.error(f"needs a roll, and {what} is none.")
+
+
+def _has_hit(sums: Sums, soak: int | None) -> bool:
+    """In "pool 3 damage", the pool is no filler before 3 dice of damage."""
+    if sums.kind or not (parts := sums.parts["damage"]):
+        return False
+    used = {token for fill in sums.side.fills for token in fill.line.tokens}
+    names_a_roll = any(t.text in ("pool", "attack") for t in parts[0].among if t not in used)
+    return not names_a_roll and (soak is not None or any(fill.numbers for fill in parts))
 
 
 def _blow(sums: Sums, soak: int | None) -> Question:

@@ -1,6 +1,6 @@
 """A roll as a player declares it, and the pool that it comes to."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from exactdice.distribution.distribution import as_roll
 from exactdice.distribution.odds import Odds, Opposed
@@ -57,8 +57,8 @@ class Roll:
     """The dice of damage, of which an effect has 0."""
     firearm: bool = False
     soak: int | None = None
-    book: bool = field(default=False, compare=False)
-    """Whether the house rules are off, so that a reroll is not even a choice."""
+    book: bool = False
+    """Whether the house rules are off, so that only a specialty has the choice to reroll."""
 
     @property
     def rolls_arete(self) -> bool:
@@ -78,7 +78,7 @@ class Roll:
             raise ExactDiceError(NO_TURN_BY_THE_BOOK)
         if self.then and not self.specialty:
             raise ExactDiceError('By the book no ten is rerolled, so nothing comes after "then".')
-        return self if self.specialty else replace(self, reroll="never", book=True)
+        return replace(self, reroll=self.reroll if self.specialty else "never", book=True)
 
     def defends_against(self, other: "Roll | None") -> bool:
         """Whether this roll, named first, is a defence and the other an attack."""

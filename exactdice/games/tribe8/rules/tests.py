@@ -1,6 +1,6 @@
 """A test against a Threshold or another roll, with the house rules for ties and fumbles."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -29,7 +29,7 @@ class Test:
     need: int = 0
     """The margin that success takes, if one is asked. A smaller one fails."""
     damage: Damage | None = None
-    book: bool = field(default=False, compare=False)
+    book: bool = False
     """Whether the house rules are off, so that the table and a take are not even choices."""
 
     def __post_init__(self) -> None:
