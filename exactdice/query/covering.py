@@ -50,11 +50,16 @@ class Covering:
             yield ()
         for fill, end in self._steps(place):
             # In "Sol attack, dodge", her attack is no filler.
-            is_hers = (before, fill.slot) == (WHO, IDLE) and fill.says(*_ROLLS)
-            if self._can_end(end) and not (is_hers and self._word(end) in _AFTER_A_ROLL):
+            is_hers = (before, fill.slot) == (WHO, IDLE) and self._names_a_roll(fill, end)
+            if self._can_end(end) and not is_hers:
                 is_between = fill.slot == IDLE and fill.says("(", ")")
                 for rest in self.covers(end, before if is_between else fill.slot):
                     yield fill._replace(follows="" if before == IDLE else before), *rest
+
+    def _names_a_roll(self, fill: Fill, end: int) -> bool:
+        is_a_trait = any(fill.line.words in who.spellings for who in self._party.values())
+        after = self._word(end)
+        return (is_a_trait and after == "+") or (fill.says(*_ROLLS) and after in _AFTER_A_ROLL)
 
     def _leads_to_the_end(self, place: int) -> bool:
         self.reach = max(self.reach, place)
@@ -68,25 +73,25 @@ class Covering:
             who, end = found
             named = Fill(_WHO, self._line.part(place, end), False, name=who.name, character=who)
             # A longer trait, such as "hand to hand", is not lost to a character who is named Hand.
-            steps = [step for step in self._phrases_at(place) if step[1] > end and step[0].name]
+            steps = [step for step in self.phrases_at(place) if step[1] > end and step[0].name]
             return [(named, end), *steps]
         said = self._line.part(place, place + 2)
         is_a_name = said.text[0].isupper() and said.words[0] in PEOPLE.split()
         # Neither the other game's Thug nor a group is filler.
         if is_a_name and said.words[:1] in self._known.party:
             return []
-        steps = self._phrases_at(place)
-        if said.words in (("any", "of"), ("someone", "of")):
-            steps = [step for step in steps if step[0].slot != IDLE]
+        steps = self.phrases_at(place)
+        if self._tokens[place].is_blank or said.words in (("any", "of"), ("someone", "of")):
+            return [step for step in steps if step[0].slot != IDLE]
         if self._tokens[place].text in DENIALS:
             # In "no bonus +2", the number is denied too.
             steps = [s for s in steps if s[0].slot != IDLE or self._word(s[1]) not in ("+", "-")]
             later = place + 1
             while (word := self._word(later)) in LIGHT or word in ("using", "being"):
                 later += 1
-            for fill, end in self._phrases_at(later):
+            for fill, end in self.phrases_at(later):
                 # In "without willpower and specialty", the second may be denied too.
-                listed = self._phrases_at(end + 1) if self._word(end) == "and" else []
+                listed = self.phrases_at(end + 1) if self._word(end) == "and" else []
                 if not any(self._denied(other, place, end) for other, _ in listed):
                     steps += self._denied(fill, place, end)
         for fill, end in tuple(steps):
@@ -109,7 +114,7 @@ class Covering:
         tokens = self._tokens[place : place + 1]
         return any(token.number is not None or token.text in "+-" for token in tokens)
 
-    def _phrases_at(self, place: int) -> list[tuple[Fill, int]]:
+    def phrases_at(self, place: int) -> list[tuple[Fill, int]]:
         phrases, found = self._table.phrases, dict[object, tuple[Fill, int]]()
         word = self._word(place)
         is_number = self._is_number(place) or trait_at(self._known.party, self._tokens, place)
@@ -200,7 +205,10 @@ class Covering:
             found = self._characters_number(place) if self._known.party else None
             return found and (fill._replace(numbers=(*fill.numbers, factor * found[0])), found[1])
         first, ranges = factor * token.number, fill.ranges
-        if token.last is not None:
+        if token.is_blank:
+            low = -fill.row.high if fill.row.low is None or factor < 0 else fill.row.low
+            ranges = *ranges, (len(fill.numbers), range(low, fill.row.high * (factor > 0) + 1))
+        elif token.last is not None:
             ranges = *ranges, (len(fill.numbers), _span(self._line.part(start, place + 1), first))
         return fill._replace(numbers=(*fill.numbers, first), ranges=ranges), place + 1
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -95,26 +96,23 @@ class Vocabulary:
         reader = self.reader(tables, names)
         return _one_reading(reader, reader.tried(line))
 
-    def asked(self, query: str) -> Asked[Question]:
+    def asked(self, query: str, *, has_blanks: bool = False) -> Asked[Question]:
+        ask = partial(self._asked, has_blanks=has_blanks)
         try:
-            return self._asked(query)
+            return ask(query)
         except ExactDiceError as error:
-            if (
-                isinstance(error, LimitError)
-                or self.speech == "plain"
-                or not isinstance(query, str)
-            ):
+            is_final = isinstance(error, LimitError) or self.speech == "plain"
+            if is_final or not isinstance(query, str):
                 raise
             from exactdice.query.listed_groups import group_in
 
-            if group := group_in(
-                tokens_of(query), self._asked, self.party, self.tables("QUESTION")
-            ):
+            worded = [game.name for game in self.games() if game.tables]
+            if group := group_in(tokens_of(query), ask, self.party, worded):
                 return group
             raise
 
-    def _asked(self, query: str) -> Asked[Question]:
-        line = tokenized(query) if not is_program(str(query)) else None
+    def _asked(self, query: str, *, has_blanks: bool) -> Asked[Question]:
+        line = tokenized(query, has_blanks) if not is_program(str(query)) else None
         if line and not line.tokens:
             examples = listed(map(quoted, self.examples("odds")), "or")
             raise ExactDiceError(f"The query is empty. Try {examples}.")
@@ -127,12 +125,12 @@ class Vocabulary:
         fault = None
         if grammar:
             try:
-                return grammar.read(query, self.party, self.speech != "plain")
+                return grammar.read(query, self.party, self.speech != "plain", has_blanks)
             except ExactDiceError as error:
                 if not line or isinstance(error, LimitError) or line.words[0] in self._rules():
                     raise
                 fault = error
-        line = line or tokenized(query)
+        line = line or tokenized(query, has_blanks)
         reader = self.reader(self.tables("QUESTION"))
         tried = reader.tried(line)
         if fault and not tried.best and not _is_in_words(tried, reader.words, fault):

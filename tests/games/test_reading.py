@@ -81,6 +81,7 @@ IMPLIED = {
     "counter",
     "difficulty",
     "mod",
+    "of",
     "out",
     "plus",
     "spending",

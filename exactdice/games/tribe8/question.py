@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, Self
 
 from exactdice.distribution.odds import Odds, Opposed
@@ -122,9 +122,13 @@ class TestQuestion(Question):
         test = self.test
         for mistake, misread in _misreadings(test).items():
             yield _suspect([mistake], misread)
-        # Dice that were thrown for the table fit only the rule as it is.
-        is_open = not any(roll.then for roll in test.rolls)
-        for chosen in combined(test.actor, mistakes.MISTAKES) if is_open else ():
+        if any(roll.then for roll in test.rolls):
+            return  # Dice that were thrown for the table fit only the rule as it is.
+        if not test.other:
+            roll, added = test.actor, "the dice are added up, in place of keeping one"
+            total = f"{roll.dice}d{SIX}{roll.bonus:+}".removesuffix("+0")
+            yield Suspect([added], partial(mistakes.summed, roll), total)
+        for chosen in combined(test.actor, mistakes.MISTAKES):
             actor = made(chosen, test.actor)
             places = {"{}": replace(test, actor=actor)}
             if test.other:
