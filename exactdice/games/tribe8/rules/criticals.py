@@ -113,7 +113,7 @@ def table_bonus(hands: frozenset[tuple[Hand, Fraction]]) -> Distribution:
         for row in TABLE
         if row.bonus is not None
     )
-    return Distribution({rows: ways for (_, rows), ways in ends.ways.items()}) @ one_row
+    return Distribution(ends.mapped(lambda end: end[1]).ways) @ one_row
 
 
 def row_chances(hands: Mapping[Hand, Fraction]) -> dict[Row, Fraction]:
