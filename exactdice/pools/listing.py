@@ -1,13 +1,14 @@
 """Every way for a small pool to fall, as the dice that it then shows."""
 
 from collections.abc import Callable
-from math import comb
+from math import comb, prod
 from typing import cast
 
 from exactdice.distribution.cases import Cases, sure
 from exactdice.pools import dispatch
 from exactdice.pools.pool import (
     NOBODY,
+    Cancel,
     Face,
     Growing,
     Pool,
@@ -37,7 +38,13 @@ def most_throws(pool: Pool) -> int | None:
 def throws_of(pool: Pool, faces: Callable[[Pool], set[Face]]) -> int:
     """A bound on the different dice that a finite pool can show, whatever it is made from."""
     size, kinds = most_dice(pool), len(faces(pool))
-    return comb(size + kinds - (fixed_size(pool) is not None and kinds > 0), size)
+    if isinstance(pool, Cancel):
+        return min(comb(size + kinds, size), prod(throws_of(part, faces) for part in pool.parts))
+    return (
+        1
+        if isinstance(pool, Shown)
+        else comb(size + kinds - (fixed_size(pool) is not None and kinds > 0), size)
+    )
 
 
 class Lister:
@@ -54,6 +61,8 @@ class Lister:
     def _throws(self, pool: Pool) -> Cases[Pool | int]:
         if isinstance(pool, Shown):
             return sure(pool)
+        if isinstance(pool, Thrown) and pool.number == 1:
+            return pool.die.mapped(lambda face: Shown({face: 1}))
         if isinstance(pool, Thrown):
             listing = Listing(pool.tagged((NOBODY, 0)), {f: f for f in pool.die.ways}, pool.size)
             return dispatch.joint([listing]).mapped(lambda values: values[0])

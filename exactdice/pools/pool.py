@@ -124,21 +124,32 @@ class Shown(Pool):
 class Thrown(Pool):
     """Like dice, or cards from one deck, whose ways are then its cards.
 
-    With no tag they are thrown anew wherever they stand. The number may be a roll.
+    With no tag they are thrown anew wherever they stand. The number may be a roll. Cards with a
+    tag may be dealt `after` other hands, from what those have left of the same deck.
     """
 
-    __slots__ = ("die", "is_dealt", "number", "tag")
+    __slots__ = ("after", "die", "is_dealt", "number", "tag")
 
     def __init__(
-        self, number: int | Distribution, die: Die, is_dealt: bool = False, tag: Tag | None = None
+        self,
+        number: int | Distribution,
+        die: Die,
+        is_dealt: bool = False,
+        tag: Tag | None = None,
+        after: tuple[Thrown, ...] = (),
     ) -> None:
-        self.number, self.die, self.is_dealt, self.tag = number, die, is_dealt, tag
+        self.number, self.die, self.is_dealt = number, die, is_dealt
+        self.tag, self.after = tag, after
         # A large or endless die is not listed just to be told from others.
         faces = _die_key(die) if type(die) is Cases else id(die)
-        super().__init__((), _count_key(number), faces, is_dealt, tag)
+        super().__init__((), _count_key(number), faces, is_dealt, tag, after)
 
-    def tagged(self, tag: Tag | None) -> Thrown:
-        return Thrown(self.number, self.die, self.is_dealt, tag)
+    def tagged(
+        self, tag: Tag | None, new: Mapping[Thrown, Thrown] = {}, die: Die | None = None
+    ) -> Thrown:
+        """`new` has what the earlier hands have become."""
+        after = tuple([new.get(hand, hand) for hand in self.after])
+        return Thrown(self.number, die or self.die, self.is_dealt, tag, after)
 
     @property
     def is_held(self) -> bool:
@@ -384,7 +395,24 @@ def nodes(pool: Pool) -> list[Pool]:
 
 
 def sources(*pools: Pool) -> list[Thrown]:
-    return [*{node: 0 for pool in pools for node in nodes(pool) if isinstance(node, Thrown)}]
+    """Their dice, with each hand of cards after those that were dealt before it."""
+    thrown = [node for pool in pools for node in nodes(pool) if isinstance(node, Thrown)]
+    return [*{source: 0 for dice in thrown for source in (*dice.after, dice)}]
+
+
+def rest_of_deck(pool: Pool) -> tuple[Thrown, ...]:
+    """If it is a deck less some hands that were dealt from it in turn, those hands."""
+    taken: list[Pool] = []
+    while isinstance(pool, Cancel):
+        pool, part = pool.parts
+        taken += part.parts if isinstance(part, Join) else [part]
+    deck = simplified(Cancel((pool, joined(part for part in taken if isinstance(part, Shown)))))
+    hands = [part for part in taken if isinstance(part, Thrown) and part.is_dealt]
+    hands.sort(key=lambda hand: len(hand.after))
+    if not isinstance(deck, Shown) or not all(isinstance(p, Shown) or p in hands for p in taken):
+        return ()
+    are_in_turn = all(list(hand.after) == hands[:turn] for turn, hand in enumerate(hands))
+    return tuple(hands) if are_in_turn and hands and hands[0].die.ways == deck.counts else ()
 
 
 def is_plain(*pools: Pool) -> bool:

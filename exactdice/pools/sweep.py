@@ -16,8 +16,8 @@ are settled, and that each reading remembers its steps.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache, reduce
 from itertools import accumulate, count, zip_longest
 from math import comb, prod
 from operator import mul
@@ -270,11 +270,12 @@ class _Sweep:
         work.spend(work.SLOT * sum(map(len, groups.values())))
         for remaining, states in list(groups.items()):
             if settled := [state for state in states if state & _MASK in self._settled]:
+                dice = dict(zip(self._dice, _digits(remaining, len(left)), strict=True))
                 times = prod(
-                    comb(rest, dice) if source.is_dealt else rest**dice
-                    for source, dice, rest in zip(
-                        self._dice, _digits(remaining, len(left)), left, strict=True
-                    )
+                    comb(rest - sum(map(dice.__getitem__, source.after)), n)
+                    if source.is_dealt
+                    else rest**n
+                    for (source, n), rest in zip(dice.items(), left, strict=True)
                 )
                 work.spend(self._per_split + self._per_state * len(settled))
                 for state in settled:
@@ -314,7 +315,7 @@ class _Hand:
     """Sources that no reading tells apart. Their dice are all counted as the first one's."""
 
     def __init__(self, places: Sequence[int], dice: Sequence[Thrown]) -> None:
-        self._places, self._dice = places, dice
+        self._places = places
         self._lower = {place: dict(dice[place].die.ways) for place in places}
 
     def splitter(self, face: Face, left: Sequence[int]) -> Callable[[Counts], list[_Split]]:
@@ -329,7 +330,7 @@ class _Hand:
             for place in places
         }
         known: dict[Counts, list[_Split]] = {}
-        own_digits = sum((1 << _DIGIT) - 1 << _DIGIT * place for place in places)
+        own_digits = _own_digits(places)
 
         def splits(remaining: Counts) -> list[_Split]:
             remaining &= own_digits
@@ -339,15 +340,53 @@ class _Hand:
                     if dice:
                         options = [
                             (k << _DIGIT * places[0], dice - k << _DIGIT * alike[place], times)
-                            for k, times in _placings(
-                                self._dice[place], dice, ways[place], left[place]
-                            )
+                            for k, times in _placings(dice, ways[place], left[place])
                         ]
                         found = _merged(_together(found, options)) if places[1:] else options
                 known[remaining] = found
             return known[remaining]
 
         return splits
+
+
+class _Deal:
+    """Hands from one deck. Each has the cards of a face that the hands before it have left."""
+
+    def __init__(self, places: Sequence[int], dice: Sequence[Thrown]) -> None:
+        self._deck = dice[places[0]].die.ways
+        self._earlier = {place: list(map(dice.index, dice[place].after)) for place in places}
+
+    def splitter(self, face: Face, left: Sequence[int]) -> Callable[[Counts], list[_Split]]:
+        def taken(counts: Counts, places: Sequence[int]) -> int:
+            return sum([_digits(counts, len(left))[place] for place in places])
+
+        @cache
+        def splits(remaining: Counts) -> list[_Split]:
+            found = [(0, 0, 1)]
+            for place, earlier in self._earlier.items():
+                cards, shift, so_far, found = taken(remaining, [place]), _DIGIT * place, found, []
+                for showing, later, times in so_far:
+                    alike = self._deck.get(face, 0) - taken(showing, earlier)
+                    least = max(0, cards - left[place] + taken(later, earlier))
+                    options = range(least, min(cards, alike) + 1)
+                    size = cards * alike.bit_length()
+                    work.spend(work.CASES + work.products(4 * len(options), size, size // 4))
+                    found += [
+                        (
+                            showing + (k << shift),
+                            later + (cards - k << shift),
+                            times * comb(alike, k),
+                        )
+                        for k in options
+                    ]
+            return found
+
+        own_digits = _own_digits(self._earlier)
+        return lambda remaining: splits(remaining & own_digits)
+
+
+def _own_digits(places: Iterable[int]) -> Counts:
+    return sum((1 << _DIGIT) - 1 << _DIGIT * place for place in places)
 
 
 def _numbers(source: Thrown, place: int) -> list[_Split]:
@@ -358,12 +397,10 @@ def _numbers(source: Thrown, place: int) -> list[_Split]:
     return [(0, n << _DIGIT * place, k * ways ** (source.size - n)) for n, k in numbers.items()]
 
 
-def _placings(source: Thrown, dice: int, ways: int, rest: int) -> list[tuple[int, int]]:
+def _placings(dice: int, ways: int, rest: int) -> list[tuple[int, int]]:
     """How many of so many dice show a face, with the ways for that."""
     size = dice * max(ways, 2).bit_length()
     work.spend(work.products(4 * dice if ways and rest else 1, size, size // 4))
-    if source.is_dealt:
-        return [(k, comb(ways, k)) for k in range(max(0, dice - rest), min(dice, ways) + 1)]
     return [
         (k, comb(dice, k) * ways**k) for k in range(0 if rest else dice, dice + 1 if ways else 1)
     ]
@@ -382,7 +419,7 @@ def _merged(splits: list[_Split]) -> list[_Split]:
     return [(*counts, times) for counts, times in found.items()]
 
 
-def _hands(readings: Sequence[SomeReading], dice: Sequence[Thrown]) -> list[_Hand]:
+def _hands(readings: Sequence[SomeReading], dice: Sequence[Thrown]) -> list[_Hand | _Deal]:
     """Sources are of one hand if they stand together wherever they stand."""
     roles = defaultdict[Pool, list[Hashable]](list)
     for number, reading in enumerate(readings):
@@ -394,5 +431,6 @@ def _hands(readings: Sequence[SomeReading], dice: Sequence[Thrown]) -> list[_Han
                     roles[inner].append((number, node, isinstance(node, Join) or side + 2))
     hands = defaultdict[Hashable, list[int]](list)
     for place, source in enumerate(dice):
-        hands[place if source.is_dealt else tuple(roles[source])].append(place)
-    return [_Hand(places, dice) for places in hands.values()]
+        first = (*source.after, source)[0]
+        hands[first if source.is_dealt else tuple(roles[source])].append(place)
+    return [(_Deal if dice[own[0]].is_dealt else _Hand)(own, dice) for own in hands.values()]

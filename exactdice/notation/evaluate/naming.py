@@ -48,6 +48,7 @@ from exactdice.notation.evaluate.scope import (
     Shared,
     TooNarrow,
     Unread,
+    scope_of,
     scopes_of,
 )
 from exactdice.notation.evaluate.values import Named, Value, has_pools, tails_in, values_in
@@ -151,6 +152,15 @@ class Namer:
             return self._lister.throws(pool)
         found = self._pool(pool, lambda held: sure(self._listed(cast(Pool, held))), "throws")
         return cast(Cases[Shown], found)
+
+    def dealt(self, number: int, after: tuple[Thrown, ...], site: Hashable) -> Pool | None:
+        """A further hand, held with the earlier ones. None where it stands for several deals."""
+        scope, key = scope_of(after[0]), (*self._path, site, number, after)
+        if REUSED in self._path[len(scope.path) :]:
+            return None
+        if key not in scope.adopted:
+            scope.adopted[key] = scope.hold(Thrown(number, after[0].die, True, None, after))
+        return scope.adopted[key]
 
     def spent(self, number: Open, site: Hashable) -> Distribution:
         """The roll that a held number is, for a last use of it that no window would serve."""

@@ -37,6 +37,7 @@ from exactdice.pools.pool import (
     fixed_size,
     is_plain,
     joined,
+    rest_of_deck,
     simplified,
     sources,
 )
@@ -77,7 +78,7 @@ class PoolFunctions:
                     {f: n * copies for f, n in self.reader.listed(pools[0]).counts.items()}
                 )
             case "draw" if pools:
-                return self._drawn_from(pools[0], whole(numbers[0], "The number drawn", 0))
+                return self._drawn_from(pools[0], whole(numbers[0], "The number drawn", 0), term)
             case "draw":
                 return _drawn(term.faces, *numbers)
             case "only":
@@ -99,11 +100,18 @@ class PoolFunctions:
                 pool = pool if select.drops else pool.parts[1]
         return simplified(pool)
 
-    def _drawn_from(self, pool: Pool, number: int) -> Pool:
+    def _drawn_from(self, pool: Pool, number: int, site: Hashable) -> Pool:
+        """Earlier hands from a deck are not looked at, but swept together with the new one."""
         if not number:
             return NO_DICE
-        if (size := fixed_size(pool)) is not None and number >= size:
+        hands = rest_of_deck(pool)
+        size = (
+            hands[0].die.all_ways - sum(hand.size for hand in hands) if hands else fixed_size(pool)
+        )
+        if size is not None and number >= size:
             return pool
+        if hands and number <= limits.DICE and (hand := self.namer.dealt(number, hands, site)):
+            return hand
         if not (bag := self.reader.listed(pool)).is_plain:
             raise Tangled
         if number >= sum(bag.counts.values()):

@@ -96,21 +96,23 @@ class Scope(Holder):
         self._implied: dict[Hashable, tuple[dict[Hashable, Value], Read]] = {}
         """Readings that had only one value left, and what was known when they had."""
 
-    def hold(self, pool: Pool, own: Mapping[Thrown, Pool] = {}) -> Pool:
+    def hold(self, pool: Pool, own: Mapping[Thrown, Thrown] = {}) -> Pool:
         """The pool, with dice of this scope's own in place of those that no scope holds."""
         if isinstance(pool, Thrown):
             return own.get(pool, pool) if pool.tag else self._own(pool)
         if isinstance(pool, Released):
-            own = {**own, **{dice: self._own(dice) for dice in pool.own}}
+            own = dict(own)
+            for dice in pool.own:
+                own[dice] = self._own(dice, own)
             self.known.update({_with_dice(reading, own): value for reading, value in pool.known})
             return self.hold(pool.parts[0], own)
         return (
             pool.with_parts([self.hold(part, own) for part in pool.parts]) if pool.parts else pool
         )
 
-    def _own(self, dice: Thrown) -> Thrown:
+    def _own(self, dice: Thrown, new: Mapping[Thrown, Thrown] = {}) -> Thrown:
         self._dice += 1
-        return dice.tagged((self, self._dice))
+        return dice.tagged((self, self._dice), new)
 
     def release(self, pool: Pool) -> Pool:
         """The opposite of `hold`."""
@@ -119,11 +121,13 @@ class Scope(Holder):
         if self.known and any(dice.is_endless for dice in own):
             raise Tangled
         known = self._related(own)
-        if not known and len(set(own)) == len(own):
+        if not known and len(set(own)) == len(own) and not any(dice.after for dice in own):
             return substituted(pool, {dice: dice.tagged(None) for dice in own})
-        every = dict.fromkeys([*own, *(dice for r in known for dice in self._sources_of(r))])
+        every = sources(*own, *(dice for r in known for dice in self._sources_of(r)))
         taken = max([dice.tag[1] for dice in thrown if dice.tag and dice.tag[0] is NOBODY] or [0])
-        new = {dice: dice.tagged((NOBODY, taken + n)) for n, dice in enumerate(every, 1)}
+        new: dict[Thrown, Thrown] = {}
+        for place, dice in enumerate(every, taken + 1):
+            new[dice] = dice.tagged((NOBODY, place), new)
         facts = tuple((_with_dice(reading, new), self.known[reading]) for reading in known)
         return Released(substituted(pool, new), tuple(new.values()), facts)
 
@@ -179,7 +183,7 @@ class Scope(Holder):
     def _related(self, dice: Sequence[Thrown]) -> list[SomeReading]:
         """The known readings that tell anything about these dice."""
         readings = [place for place in self.known if isinstance(place, Reading)]
-        reached, found = set(dice), set[SomeReading]()
+        reached, found = set(sources(*dice)), set[SomeReading]()
         while more := [
             r for r in readings if r not in found and not reached.isdisjoint(self._sources_of(r))
         ]:
@@ -190,10 +194,9 @@ class Scope(Holder):
     def _joint(self, readings: Sequence[SomeReading], known: tuple[Read, ...]) -> Joint:
         """Like dice that are read alike share this, whichever scope holds them."""
         every = dict.fromkeys(dice for reading in readings for dice in self._sources_of(reading))
-        new = {
-            dice: Thrown(dice.number, self.die_of(dice), dice.is_dealt, (NOBODY, place))
-            for place, dice in enumerate(every)
-        }
+        new: dict[Thrown, Thrown] = {}
+        for place, dice in enumerate(every):
+            new[dice] = dice.tagged((NOBODY, place), new, self.die_of(dice))
         alike = tuple([_with_dice(reading, new) for reading in readings])
         key = alike, () if (alike, ()) in self._joints else known
         if key not in self._joints:

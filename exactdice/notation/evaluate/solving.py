@@ -219,11 +219,7 @@ class _Attempts(Generic[Found]):
     def _attempt(self, is_eager: bool = False, faint: Fraction | None = None) -> Found | None:
         evaluator = Evaluator(*self._lowered(is_eager), faint)
         cases = self._holding(evaluator.result())
-        if (
-            self.given < 1
-            and not isinstance(cases, Rolled)
-            and _share_lost(cases) >= UNRESOLVED_LIMIT
-        ):
+        if self.given < 1 and _share_lost(cases) >= UNRESOLVED_LIMIT:
             return None
         found = self._read(cases)
         self.decisions = evaluator.player.decisions
