@@ -157,7 +157,7 @@ class Calls:
         if is_last_chance or (
             not is_endless and throws_of(value, self._reader.faces) <= _MOST_LISTED
         ):
-            return self._reader.listed(value)
+            return self._namer.seen(value)
         return value
 
     def _follow(self, state: State) -> Cases[Value]:

@@ -53,7 +53,7 @@ from exactdice.notation.evaluate.scope import (
 )
 from exactdice.notation.evaluate.values import Named, Value, has_pools, tails_in, values_in
 from exactdice.pools.listing import Lister, most_throws
-from exactdice.pools.pool import Growing, Join, Pool, Shown, Thrown, nodes
+from exactdice.pools.pool import Growing, Join, Pool, Shown, Thrown, nodes, sources
 from exactdice.pools.throwing import expanded
 
 Rest = Callable[[Value], Cases[Value]]
@@ -152,6 +152,13 @@ class Namer:
             return self._lister.throws(pool)
         found = self._pool(pool, lambda held: sure(self._listed(cast(Pool, held))), "throws")
         return cast(Cases[Shown], found)
+
+    def seen(self, pool: Pool) -> Shown:
+        """The very dice of a held pool. Hands that are seen whole are best listed at once."""
+        for hand in sources(pool):
+            if hand.is_dealt and scope_of(hand).can_be_listed:
+                raise _WantsListing(scope_of(hand))
+        return self._listed(pool)
 
     def dealt(self, number: int, after: tuple[Thrown, ...], site: Hashable) -> Pool | None:
         """A further hand, held with the earlier ones. None where it stands for several deals."""
