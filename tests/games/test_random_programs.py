@@ -7,14 +7,14 @@ import pytest
 
 from exactdice import ExactDiceError, LimitError, odds
 from tests.oracles import decisions
-from tests.oracles.programs import Programs, TooLong, chances
+from tests.oracles.programs import Programs, TooLong, chances, given
 
 
-def playable(seeds, endless):
+def playable(seeds, endless, make=Programs.program, most_paths=1000):
     for seed in seeds:
-        text, play = Programs(Random(seed), endless).program()
+        text, play = make(Programs(Random(seed), endless))
         try:
-            yield text, chances(play, 1000, Fraction(1, 2000) if endless else 0)
+            yield text, chances(play, most_paths, Fraction(1, 2000) if endless else 0)
         except TooLong:
             continue
 
@@ -29,6 +29,33 @@ def test_finite_programs_agree_with_trying_every_roll(first):
         assert dict(answer.distribution.items()) == expected, text
         again = odds(answer.query)
         assert (again.query, again.distribution) == (answer.query, answer.distribution)
+
+
+@pytest.mark.slow
+def test_hands_from_one_deck_agree_with_dealing_every_card():
+    programs = list(playable(range(30), False, Programs.deal, 2000))
+    assert len(programs) > 10
+    for text, expected in programs:
+        assert dict(odds(text).distribution.items()) == expected, text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fields", [0, 2, 3])
+def test_given_and_several_results_agree_with_trying_every_roll(fields):
+    answered = 0
+    for text, found in playable(range(50), False, lambda programs: programs.with_test(fields)):
+        chance, expected = given(found)
+        try:
+            answer = odds(text)
+        except ExactDiceError as refusal:
+            is_empty = not chance and "never holds" in str(refusal)
+            assert is_empty or "must use a named roll" in str(refusal), text
+            continue
+        answered += 1
+        assert answer.facts == {"given": chance}, text
+        assert dict(answer.joint if fields else answer.distribution.items()) == expected, text
+        assert odds(answer.query).query == answer.query
+    assert answered > 15
 
 
 @pytest.mark.slow

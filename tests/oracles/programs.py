@@ -8,6 +8,7 @@ import operator
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 from math import ceil, floor
 
 SIGNS = {
@@ -97,6 +98,8 @@ READERS = {
 }
 FINITE_READERS = {
     "count(P, <N)": lambda p, n: sum(face < n for face in p),
+    "count(P, ={1, N})": lambda p, n: sum(face in (1, n) for face in p),
+    "count(P, <>{2, 3})": lambda p: sum(face not in (2, 3) for face in p),
     "matches(P)": lambda p: max(Counter(p).values(), default=0),
     "run(P)": longest_run,
     "wins(P, P)": lambda p, q: sum(a > b for a, b in zip(p, q, strict=False)),
@@ -113,6 +116,7 @@ FINITE_MAKERS = {
     "cancel(P, P)": lambda p, q: list((Counter(p) - Counter(q)).elements()),
     "without(P, P)": lambda p, q: [face for face in p if face not in q],
     "{N, N, N}kh2": lambda *members: sorted(members)[1:],
+    "{2:K, 3, 1:2}": lambda k: [2] * k + [3, 1, 1],
     "{join(P) + join(P)}dl1": lambda p, q: sorted(p + q)[1:],
 }
 MODIFIERS = ["", "", "", "kh1", "dl1", "min2", "max2", "ro=1", "!o", "!!o", "u", "uo", "min2ro=2"]
@@ -141,6 +145,18 @@ def group(pick, number, sides, modifier):
     return dice[-1:] if modifier == "kh1" else dice[1:] if modifier == "dl1" else dice
 
 
+def drawn(pick, number, pool):
+    bag = list(pool)
+    return [bag.pop(pick(range(len(bag)))) for _ in range(min(number, len(bag)))]
+
+
+def given(found):
+    """From the chances of pairs of a test and a result, those of the test and of each result."""
+    held = {result: chance for (holds, result), chance in found.items() if holds}
+    chance = sum(held.values())
+    return chance, {result: p / chance for result, p in held.items()}
+
+
 class Programs:
     def __init__(self, random, endless=False):
         self.random, self.endless, self.count = random, endless, 0
@@ -148,6 +164,53 @@ class Programs:
     def program(self):
         text, play = self.block({}, 3, self.number)
         return text[1:-1], lambda pick: total(play(pick, {}))
+
+    def with_test(self, fields=0):
+        """It plays to whether the test holds, and the result or a tuple of so many."""
+
+        def ending(scope, depth):
+            name = self.some(scope, "number", "pool") or "0"
+            (limit, bound), *parts = (self.number(scope, 1) for _ in range(1 + max(fields, 1)))
+            named = ", ".join(f"f{place}: {text}" for place, (text, _) in enumerate(parts))
+            text = f"({named})" if fields else parts[0][0]
+
+            def play(pick, names):
+                values = tuple(total(part(pick, names)) for _, part in parts)
+                holds = total(names.get(name, 0)) >= total(bound(pick, names))
+                return holds, values if fields else values[0]
+
+            return f"{text} given {name} >= ({limit})", play
+
+        text, play = self.block({}, 3, ending)
+        return text[1:-1], lambda pick: play(pick, {})
+
+    def deal(self):
+        """Hands from one deck, each from what some of the earlier hands have left."""
+        deck = [
+            face for face in range(1, self.random.choice([4, 6, 7])) for _ in range(1 + face % 2)
+        ]
+        text = f"deck = {{{', '.join(f'{f}:{n}' for f, n in Counter(deck).items())}}}; "
+        hands = {}
+        for size in self.random.choice([(2, 2), (2, 1, 1), (3, 1), (1, 2, 1), (2, 9)]):
+            gone = [hand for hand in hands if self.random.random() < 0.85]
+            rest = self.random.choice(
+                [
+                    reduce("cancel({}, {})".format, gone, "deck"),
+                    f"cancel(deck, join({', '.join(['{1:0}', *reversed(gone)])}))",
+                ]
+            )
+            hands[name := self.fresh()] = min(size, 2) if len(deck) > 5 and size > 3 else size, gone
+            text += f"{name} = draw({hands[name][0]}, {rest}); "
+        result, last = self.block(dict.fromkeys(hands, "pool"), 2, self.number)
+
+        def play(pick):
+            names = {}
+            for name, (size, gone) in hands.items():
+                left = Counter(deck) - Counter(card for hand in gone for card in names[hand])
+                names[name] = drawn(pick, size, left.elements())
+            return total(last(pick, names)) + 10 * max(names[name], default=0)
+
+        return f"{text}{result} + 10*highest({name})", play
 
     def fresh(self):
         self.count += 1
@@ -244,7 +307,12 @@ class Programs:
             text, play = self.number(scope, depth - 1)
             count = f"(min(2, max(0, {text})))d2"
             return count, lambda pick, n: group(pick, min(2, max(0, total(play(pick, n)))), 2, "")
-        if choice < 0.6 and not self.endless and (rule := self.some(scope, "rule of number")):
+        if choice < 0.35 and not self.endless:
+            (text, play), number = self.pool(scope, depth - 1), self.random.randint(0, 3)
+            return f"draw({number}, join({text}))", lambda pick, names: drawn(
+                pick, number, as_pool(play(pick, names))
+            )
+        if choice < 0.65 and not self.endless and (rule := self.some(scope, "rule of number")):
             text, play = self.pool(scope, depth - 1)
             return f"each({text}, {rule})", lambda pick, names: [
                 total(names[rule](die)) for die in as_pool(play(pick, names))
@@ -259,8 +327,7 @@ class Programs:
         return f"{number}d{sides}{modifier}", lambda pick, _: group(pick, number, sides, modifier)
 
     def cards(self):
-        def play(pick, _):
-            deck = [1, 1, 2, 2, 3, 3]
-            return [deck.pop(pick(range(len(deck)))) for _ in range(2)]
-
-        return "draw(2, d3, 2)", play
+        if self.random.random() < 0.3:
+            return "2d{1:2, 3}", lambda pick, _: [pick([1, 1, 3]) for _ in range(2)]
+        text = self.random.choice(["draw(2, d3, 2)", "draw(2, {1:2, 2:2, 3, 3})"])
+        return text, lambda pick, _: drawn(pick, 2, [1, 1, 2, 2, 3, 3])

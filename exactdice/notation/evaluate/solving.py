@@ -8,7 +8,7 @@
 Calls that form no finite chain are unrolled until next to nothing is left.
 
 `RESULT given TEST` is worked out as `if TEST then RESULT else RULED_OUT`, and those throws are then
-taken out. So it is exact wherever that branch is.
+taken out. Where that branch is not exact, see conditioning.py.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -21,12 +21,14 @@ from exactdice.distribution.cases import Cases, pay_for
 from exactdice.distribution.distribution import Distribution
 from exactdice.distribution.odds import UNRESOLVED, Joint, Odds, contest
 from exactdice.distribution.operations import FAINT_TAIL, UNRESOLVED_LIMIT
+from exactdice.distribution.recipe import UnknownTailError
 from exactdice.distribution.rolled import Rolled, cutting_tails, distribution_of
 from exactdice.distribution.tails import Tangled
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import quoted
 from exactdice.notation.evaluate.arithmetic import OF_VALUES, truths
 from exactdice.notation.evaluate.choosing import Decision
+from exactdice.notation.evaluate.conditioning import chance_of_test, conditioned
 from exactdice.notation.evaluate.evaluator import Evaluator
 from exactdice.notation.evaluate.lowering import Body, Lowering
 from exactdice.notation.evaluate.terms import Constant, Operation, Settle, Term
@@ -34,7 +36,16 @@ from exactdice.notation.evaluate.unrolling import UnendingError, Unrolling
 from exactdice.notation.evaluate.values import RULED_OUT, Combination, Use, Value, checked
 from exactdice.notation.syntax.canonical import canonical
 from exactdice.notation.syntax.results import Results
-from exactdice.notation.syntax.tree import Call, Criterion, Dice, Expression, Fields, Number
+from exactdice.notation.syntax.tree import (
+    Call,
+    Criterion,
+    Dice,
+    Expression,
+    Fields,
+    Number,
+    Program,
+    joined,
+)
 from exactdice.pools.steps import Explode
 from exactdice.series import work
 
@@ -124,7 +135,11 @@ class _Solver:
         return _outcomes(self._worked_out(self._verdict, _listed), _VERDICTS)
 
     def _roll(self, ending: Ending) -> Distribution:
-        return self._worked_out(ending, _as_roll)
+        roll, program = self._worked_out(ending, _as_roll), self._program
+        if not (roll.unresolved and program.given) or self._chooses:
+            return roll
+        lead = joined("-", program.result, program.other) if program.other else program.result
+        return work.attempt(partial(conditioned, program._replace(result=lead), _exactly)) or roll
 
     def _result(self, lowering: Lowering) -> Term:
         result, other = lowering.term(self._program.result), self._program.other
@@ -152,6 +167,10 @@ class _Solver:
         attempts = _Attempts(self._results, ending, read)
         found = attempts.first_that_works(if_inexact)
         self._decisions, self._given = attempts.decisions, attempts.given
+        if self._program.given and _share_lost(found):
+            self._given = (
+                work.attempt(partial(chance_of_test, self._program, _exactly)) or self._given
+            )
         return found
 
 
@@ -167,7 +186,7 @@ class _Attempts(Generic[Found]):
 
     def first_that_works(self, if_inexact: Callable[[], object]) -> Found:
         refusals: list[LimitError] = []
-        for way in (self._exactly, self._cutting_every_tail, self._cutting_tangled_tails):
+        for way in (self.exactly, self._cutting_every_tail, self._cutting_tangled_tails):
             if way == self._cutting_every_tail:
                 if_inexact()
             try:
@@ -177,9 +196,7 @@ class _Attempts(Generic[Found]):
                 continue
             except LimitError as error:
                 refusals.append(error)
-                if isinstance(error, UnendingError) or (
-                    way == self._exactly and not self._explodes
-                ):
+                if isinstance(error, UnendingError) or (way == self.exactly and not self._explodes):
                     break
         # The best choice in a game that is cut short need not be the best in the whole.
         if self._calls and not self._results.has_choices:
@@ -225,7 +242,7 @@ class _Attempts(Generic[Found]):
         self.decisions = evaluator.player.decisions
         return found if _share_lost(found) < UNRESOLVED_LIMIT else None
 
-    def _exactly(self) -> Found | None:
+    def exactly(self) -> Found | None:
         with suppress(Tangled):
             return self._attempt()
         return self._attempt(is_eager=True)
@@ -260,6 +277,14 @@ class _Attempts(Generic[Found]):
             if isinstance(error, work.WorkError) and left[1:] and left[-1] < left[-2] / 2:
                 raise
         return None
+
+
+def _exactly(program: Program) -> Distribution:
+    attempts = _Attempts(Results(program), lambda lowering: lowering.term(program.result), _as_roll)
+    with suppress(Tangled, RecursionError):
+        if (roll := attempts.exactly()) and not roll.unresolved:
+            return roll
+    raise UnknownTailError
 
 
 _VERDICTS: dict[Value, str] = {0: "failure", 1: "success"}
