@@ -101,7 +101,8 @@ FOUNDRY = """
 2d4xo<3x4cs>=3; 2d4cs>=3x=4; 3d4k; 4d4k3; 3d4kl2; 3d4d; 3d4dh; 2d4dl3; 2d4kh3; 4d3kh3kl2; 4d3dl1kl2
 4d3kh3dl1; 4d3dh1dl1; 2d4x4dl1kh2; 3d4min2; 3d4max3; 3d4min2max3kh2; 2d4r1min2; 3d4cs4; 3d4cs<3
 3d4cf<=2; 3d4cs>2df1; 3d4cs>1df<3; 3d4df1; 3d4sf<3; 3d4even; 3d4odd; 3d4kh2odd; 2d4x4even; 3d4ms7
-3d4kh2ms>=4; 3d4cs>2ms1
+3d4kh2ms>=4; 3d4cs>2ms1; 2d4cs>=3xo; 2d4cs>=2r<3; 2d4cf1rr1; 3d4kh2cs>2x=4; 2d4min2r1; 2d4min3x=3
+3d4min3cs>=3; 2d4min4max2; 2d4min4min2; 3d4cs>=3min2; 3d4min2kh2; 3d4cs>=3kl2; 2d4r1min2df4
 """
 
 
@@ -192,6 +193,11 @@ BY_HAND = {
         "2d4cs<=(1d4)": lambda r: (lambda t: sum(x <= t for x in several(r, 2, 4)))(r(4)),
         "3d4cs>2df": lambda r: sum(1 if x > 2 else -1 for x in several(r, 3, 4)),
         "3d4cf<2df": lambda r: -several(r, 3, 4).count(1),
+        "1d6adv + 5": lambda r: max(r(6), r(6)) + 5,
+        "1d4dis2": lambda r: min(several(r, 3, 4)),
+        "2d3adv": lambda r: max(r(3) + r(3), r(3) + r(3)),
+        "1d4min3adv1r1": lambda r: max(3, *(r(4) if x == 1 else x for x in several(r, 2, 4))),
+        "{(2 * (1d4 + 1d3[precision]))[slashing],1d4[fire]}": lambda r: 2 * (r(4) + r(3)) + r(4),
         "3dc": lambda r: sum(several(r, 3, (0, 1))),
         "3dcc0": lambda r: several(r, 3, (0, 1)).count(0),
         "3dfkh2": lambda r: sum(sorted(several(r, 3, (-1, 0, 1)))[1:]),
@@ -240,9 +246,8 @@ def test_a_pasted_message(dialect, text, query):
     [
         ("avrae", "1d8 fire + 1d6", '"fire + 1d6" for a comment'),
         ("avrae", "2d20 adv", "unless 1d20 comes first"),
-        ("foundry", "5d10cs>=8x=10", "its code may differ"),
+        ("foundry", "5d10cs>=8x=10", "worth its face"),
         ("foundry", "4d6xkh3", "its code may differ"),
-        ("foundry", "4d6min3cs>=3", "its code may differ"),
     ],
 )
 def test_a_surprise_is_pointed_out(dialect, text, words):
@@ -268,6 +273,10 @@ def test_a_surprise_is_pointed_out(dialect, text, words):
         ("foundry", "1d20+@dex", "attribute"),
         ("foundry", "sqrt(1d9)", "functions"),
         ("foundry", "4d6kh(1d3)r1", "Write the reroll or the explosion first"),
+        ("foundry", "5d10cs>=8x=10kh3", "Write the reroll or the explosion first"),
+        ("foundry", "5d10cs>=8x2=10", "before the other modifiers"),
+        ("foundry", "2d6adv1min2", "only with plain rerolls"),
+        ("foundry", "1d20adv1dis", "only one"),
         ("foundry", "1d20 vs 1d20", 'use "against"'),
         ("avrae", "5d10>7 vs 3", "worth only 1 or 0"),
         ("roll20", "7 vs 6", "nothing is rolled"),

@@ -1,4 +1,4 @@
-"""Roll20's and Foundry's dice as their manuals describe them, and Avrae's own engine.
+"""Roll20's dice as its manual has them, Foundry's as its code does, and Avrae's own engine.
 
 Each function rolls with `roll(faces)`, for `enumeration.every_way`.
 """
@@ -42,15 +42,20 @@ def _selected(dice, name, amount):
 
 
 def foundry(text, roll):
-    """One group of dice, such as 4d6r1kh3."""
+    """One group of dice, such as 4d6r1kh3. Each die is its face and what it is worth."""
     number, sides, modifiers = re.fullmatch(r"(\d+)d(\d+)(.*)", text).groups()
     sides = int(sides)
-    dice, worth, margin = [roll(sides) for _ in range(int(number))], lambda face: face, 0
+
+    def new_die():
+        return (roll(sides),) * 2
+
+    dice, margin = [new_die() for _ in range(int(number))], 0
     pattern = (
         r"(rr|r|xo|x|k[hl]?|df|d[hl]?|min|max|cs|cf|sf|ms|even|odd)(\d+(?=[<>=]))?([<>=]*)(\d*)"
     )
     for name, cap, sign, digits in re.findall(pattern, modifiers):
         value = int(digits) if digits else sides if name[0] == "x" else 1
+        sign = {"min": "<", "max": ">"}.get(name, sign)
 
         def meets(face, sign=sign, value=value):
             return STRICT[sign](face, value)
@@ -58,29 +63,27 @@ def foundry(text, roll):
         if name in ("r", "rr", "x", "xo"):
             waiting, dice, left = list(dice), [], int(cap or 10**6)
             while waiting:
-                face = waiting.pop(0)
-                again = meets(face) and left > 0
+                die = waiting.pop(0)
+                again = meets(die[0]) and left > 0
                 if again:
                     left -= 1
-                    (waiting if name in ("rr", "x") else dice).append(roll(sides))
+                    (waiting if name in ("rr", "x") else dice).append(new_die())
                 if not again or name[0] == "x":
-                    dice.append(face)
-        elif name in ("min", "max"):
-            dice = [(max if name == "min" else min)(face, value) for face in dice]
+                    dice.append(die)
         elif name in ("cs", "cf"):
-            worth = meets
+            dice = [(face, int(meets(face))) for face, _ in dice]
         elif name in ("even", "odd"):
-            worth = {"even": lambda face: 1 - face % 2, "odd": lambda face: face % 2}[name]
-        elif name in ("df", "sf"):
-
-            def worth(face, name=name, meets=meets, before=worth):
-                return (-1 if name == "df" else -face) if meets(face) else before(face)
-
+            dice = [(face, int(face % 2 == (name == "odd"))) for face, _ in dice]
+        elif name in ("df", "sf", "min", "max"):
+            dice = [
+                (face, {"df": -1, "sf": -face}.get(name, value) if meets(face) else worth)
+                for face, worth in dice
+            ]
         elif name == "ms":
             margin = value
         else:
             dice = _selected(dice, name, value) or dice
-    return sum(map(worth, dice)) - margin
+    return sum(worth for _, worth in dice) - margin
 
 
 def roll20_dice(text, roll):
