@@ -335,7 +335,7 @@ def test_dice_maiden_s_sets_and_aliases():
         "`[3, 3, 3, 3]` Result: `9`\n"
         "Results Total: `22`\n**Bo** Request: `2 1d6 e`\n**Set 1**: Roll: `[6, 6]` = **12**\n"
         "**Set 2**: Roll: `[2]` = **2**\n**Total: 14**\n"
-        "**Bo** Request: `4cod` Roll: `[9, 3, 2, 1]` = **1** successes\n"
+        "**Bo** Request: `sw8` Roll: `[7]` `[3]` = **7**\n"
     )
     assert rolls_in(text) == {"4d6kh3": {13: 1, 9: 1}, "1d6!o": {12: 1, 2: 1}}
     assert (checked(text)["verdict"], checked(text)["skipped"]) == ("inconclusive", 1)

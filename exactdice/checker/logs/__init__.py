@@ -9,7 +9,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from exactdice.checker.logs import discord, foundry, json_logs, line_logs, python_logs
+from exactdice.checker.logs import (
+    discord,
+    fantasy_grounds,
+    foundry,
+    json_logs,
+    line_logs,
+    python_logs,
+)
 from exactdice.checker.logs.source import Source, opened, text_blocks
 from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError
@@ -47,7 +54,11 @@ def _read_text(start: str, rest: Iterator[str], tally: Tally, in_memory: bool) -
         )
     if not start.strip() and not tally.roster.asked:
         raise ExactDiceError("The log is empty.")
-    if _HTML_START.match(start):
+    if start.lstrip().startswith("<") and fantasy_grounds.is_chat_log(start):
+        fantasy_grounds.read(blocks, tally)
+    elif _HTML_START.match(start) and discord.is_page(start):
+        discord.read_page(blocks, tally)
+    elif _HTML_START.match(start):
         from exactdice.checker.logs import roll20
 
         roll20.read(blocks, tally)

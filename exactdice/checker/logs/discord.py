@@ -1,14 +1,16 @@
-"""A Discord channel as DiscordChatExporter saves it: CSV, text or JSON."""
+"""A Discord channel as DiscordChatExporter saves it: HTML, CSV, text or JSON."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from itertools import chain
 
-from exactdice.checker.logs import avrae, dice_maiden, json_source, roller_lines
+from exactdice.checker.logs import avrae, dice_maiden, json_source, roller_lines, web_pages
+from exactdice.checker.logs.notation import DICE
 from exactdice.checker.logs.source import line, lines_of
 from exactdice.checker.numerals import cleaned
-from exactdice.checker.record import Record
+from exactdice.checker.record import NotTestableError, Record
 from exactdice.checker.roster import Roster
 from exactdice.checker.tally import REMEMBERED, PlaceOf, Tally
 from exactdice.errors import ExactDiceError
@@ -16,9 +18,19 @@ from exactdice.errors import ExactDiceError
 _CSV_HEADER = re.compile(
     r"^(?=.*\bcontent\b)(?=.*\bauthor).*?([,;\t])", re.MULTILINE | re.IGNORECASE
 )
-_TEXT_HEADER = re.compile(r"^Guild: .*\nChannel: |^\*\*Total\*\*: |Request: `", re.MULTILINE)
+_TEXT_SIGNS = re.compile(
+    r"^Guild: .*\nChannel: |^\*\*Total\*\*: |Request: (?:`|.* Rolls?: )|[)\]0-9] = `-?[0-9]+`"
+    r"|^(?:To Hit: .*|Result: .*)d[0-9]\w* \(.*(?: = |\nTotal: )",
+    re.MULTILINE,
+)
 _JSON_KEYS = re.compile(r'"messages"\s*:\s*\[\s*\{')
-_CONTINUES = ("**Total", "**Set ", "`[")
+_CUT = re.compile(r"<(?:div|span)\b[^<>]*?\bclass=\"?chatlog__(?!markdown)([a-z-]+)")
+_SAID = ("content", "embed-description", "embed-field-value")
+_IS_BOT = {"author": False, "author-name": False}
+_IS_BOT |= {"author-tag": True, "bot-label": True, "bot-tag": True}
+_MARKDOWN = {"strong": "**", "b": "**", "s": "~~", "code": "`", "br": "\n", "div": "\n"}
+_SHOWS_DICE = re.compile(rf"{DICE.pattern}.*(?:[(\[][*~]*[0-9]|[^<>]=|->)|Roll: `", re.IGNORECASE)
+_OMITTED = re.compile(r"\[([0-9]{1,3}) results omitted")
 
 Lines = Iterable[tuple[int, str]]
 
@@ -29,11 +41,31 @@ def is_csv_export(start: str) -> bool:
 
 def is_text_export(start: str) -> bool:
     """Or a bot's messages that were copied out of one."""
-    return bool(_TEXT_HEADER.search(start[:20_000]))
+    return bool(_TEXT_SIGNS.search(start[:20_000]))
 
 
 def is_json_export(start: str) -> bool:
     return bool(_JSON_KEYS.search(start[:5000])) and '"content"' in start
+
+
+def is_page(start: str) -> bool:
+    return "chatlog__" in start
+
+
+def read_page(blocks: Iterable[str], tally: Tally) -> None:
+    def lines() -> Iterator[tuple[int, str]]:
+        is_bot = True
+        for number, kind, html in web_pages.pieces(blocks, _CUT):
+            is_bot = _IS_BOT.get(kind, is_bot)
+            if is_bot and kind in _SAID:
+                yield from ((number, text) for text in _as_markdown(html).split("\n"))
+
+    _add(lines(), tally, line)
+
+
+@lru_cache(REMEMBERED)
+def _as_markdown(html: str) -> str:
+    return "".join(_MARKDOWN.get(r.tag.lstrip("/"), "") + r.text for r in web_pages.runs(html))
 
 
 def read_text(blocks: Iterable[str], tally: Tally) -> None:
@@ -54,6 +86,10 @@ def read_csv(start: str, blocks: Iterable[str], tally: Tally) -> None:
         except csv.Error as error:
             raise ExactDiceError(f"{line(number)} cannot be read as a row: {error}.") from None
 
+    tally.note(
+        "Discord's CSV holds no embeds, where Avrae puts its attacks, checks and saves. To test "
+        "those too, export the channel as HTML, JSON or text."
+    )
     header = _CSV_HEADER.search(start)
     rows = csv.reader(
         lines_of(blocks), delimiter=header[1] if header else ",", skipinitialspace=True
@@ -91,23 +127,36 @@ def _add(lines: Lines, tally: Tally, place: PlaceOf) -> None:
 
 def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
     """The lines that may hold a roll, each after the earlier line that it goes on from, if any."""
-    earlier = (0, "")
-    for number, text in lines:
+    request, (held_at, held) = "", (0, "")
+    for number, text in chain(lines, [(0, "")]):
         text = text.strip()
-        if text.startswith(_CONTINUES):
-            yield earlier[0] if text.startswith("**Total") else number, (earlier[1], text)
-        elif not text.startswith(">"):  # a player may quote a roll
-            earlier = number, text
-            if "`" in text or "=" in text:
-                yield number, ("", text)
+        if avrae.TOTAL_LINE.match(text) and " = " not in held:
+            yield held_at, (held, text)
+            text = ""
+        elif "Request: " in held or _SHOWS_DICE.search(held):
+            yield held_at, ("", held)
+        if request and dice_maiden.SET_LINE.match(text):
+            yield number, (request, text)
+            text = ""
+        elif omitted := _OMITTED.match(text):
+            yield from [(number, ("", text))] * int(omitted[1])
+        elif text and not text.startswith("*Note"):
+            request = text if "Request: " in text else ""
+        # A player may quote a roll, or ask for one.
+        held_at, held = number, "" if text.startswith((">", "!", "/")) else text
 
 
 def _records(roster: Roster, lines: tuple[str, str]) -> list[Record]:
     earlier, text = lines
     if "Request: " in (earlier or text):
         return dice_maiden.records(earlier, text)
-    if found := avrae.records(earlier, text):
+    if _OMITTED.match(text):
+        raise NotTestableError("the bot left it out of a long answer.")
+    if (found := avrae.records(earlier, text)) or avrae.TOTAL_LINE.match(text):
         return found
-    return [
-        record for record in roller_lines.records(text, roster) if record.formula and record.dice
-    ]
+    found = roller_lines.records(text, roster)
+    if not found or not all(record.formula and record.dice for record in found):
+        raise NotTestableError(
+            "it is no known bot's answer, and does not show a roll and its dice."
+        )
+    return found

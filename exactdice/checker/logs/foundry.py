@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from exactdice import limits
 from exactdice.checker.logs import json_source
@@ -27,6 +28,18 @@ _MESSAGE = re.compile(r'"speaker"\s*:\s*\{|"rolls?"\s*:\s*\[?\s*"\{')
 _EXPORT = re.compile(r"^\[[^\]\n]*[0-9]:[0-9][^\]\n]*\] .*\n(.*\n){0,40}?-{27} *$", re.MULTILINE)
 _EXPORTED_ROLL = re.compile(r"(\S.*?) = ([^=]+) = (-?[0-9][0-9.e-]*)[\s,\"]*")
 _SIGN = re.compile(r" [-+] ")
+_INLINE_ROLL = re.compile(r'data-roll="(%7B[^"]*)"')
+_CARD = re.compile(
+    r"class=[\"'][^\"']*(?:(?:di[c]?e|roll)[-_]*(?:total|result|roll)|\bdie[\"' ])", re.IGNORECASE
+)
+_CARD_ONLY = "its dice show only in a game system's chat card."
+_TABLE_DRAW = "it is a draw from a table, which rolls again until it finds a result that is left."
+_ROLLS_INSIDE = ("terms", "rolls", "roll", "operands", "term", "die")
+_PLAIN_DICE, _OTHER_DICE = (None, "Die", "BasicDie", "D20Die"), ("FateDie", "Coin")
+# The marks on a die, each with the modifiers that leave it.
+_MARKS = {"rerolled": "r|min|max", "exploded": "x", "discarded": "[kd]"}
+_DOUBLED_D20 = re.compile(r"\b[2-9](d20[r0-9<=]*(?:adv|dis))")
+_OWN_TOTAL = re.compile(r"persistent|bleed|\b(?!1d)[0-9]+d[0-9r<=]+(?:adv|dis)")
 _LEVELDB_KEY = b"!messages!"
 
 
@@ -116,7 +129,13 @@ def _add(saves: Iterable[_Save], tally: Tally, place: PlaceOf, in_memory: bool =
 def _row(number: int, message: dict[str, Any]) -> tuple[str, int, float | None, str]:
     rolls = message.get("rolls") or message.get("roll") or []
     rolls = rolls if isinstance(rolls, list) else [rolls]
-    texts = (roll if isinstance(roll, str) else json.dumps(roll, default=float) for roll in rolls)
+    texts = [roll if isinstance(roll, str) else json.dumps(roll, default=float) for roll in rolls]
+    content = str(message.get("content"))
+    texts += [roll for roll in map(unquote, _INLINE_ROLL.findall(content)) if roll not in texts]
+    if not texts and _CARD.search(content):
+        texts = [_CARD_ONLY]
+    elif "table-draw" in content:
+        texts = [_TABLE_DRAW] * len(texts)
     time = message.get("timestamp")
     time = None if message.get("$$deleted") else float(time) if isinstance(time, int) else 0
     return ascii(message.get("_id", number)), number, time, "\0".join(map(_storable, texts))
@@ -128,29 +147,53 @@ def _storable(text: str) -> str:
 
 @lru_cache(REMEMBERED)
 def _records(text: str) -> list[Record]:
+    if text in (_CARD_ONLY, _TABLE_DRAW):
+        raise NotTestableError(text)
     try:
         roll = json.loads(text)
-        if roll.get("total") is None:
-            raise NotTestableError("the roll has no total.")
-        return [Record(str(roll["total"]), str(roll["formula"]), tuple(_dice(roll)), DIALECT)]
-    except ExactDiceError:
-        raise
+        # Before version 0.7 a roll has only `dice`. Later that holds the dice of parentheses.
+        formula, terms = str(roll["formula"]), list(_dice_terms(roll)) or roll.get("dice", ())
+        total, dice = roll.get("total"), tuple(map(_printed, terms))
+        is_plain = roll.get("class", "Roll") == "Roll" and all(_follows(t, formula) for t in terms)
+        if total is None or not is_plain:
+            return [Record(None, formula, dice, DIALECT, only_faces=True)]
+        return [Record(str(total), formula, dice, DIALECT)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ExactDiceError("its roll is damaged.") from None
+        raise NotTestableError("its roll is damaged.") from None
 
 
-def _dice(roll: dict[str, Any]) -> Iterator[Printed]:
-    """Before version 0.7 a roll has `dice` with `rolls`, and since then `terms` with `results`."""
-    for term in roll.get("terms", roll.get("dice", ())):
-        if not isinstance(term, dict):
-            continue
-        if "faces" in term:
-            thrown = term.get("results") or term.get("rolls") or ()
-            faces = (int(die["result"] if "result" in die else die["roll"]) for die in thrown)
-            yield Printed(tuple(faces), complete=True)
-            continue
-        for inner in [*term.get("rolls", ()), term.get("roll")]:
-            yield from _dice(inner) if isinstance(inner, dict) else ()
+def _dice_terms(part: object) -> Iterator[dict[str, Any]]:
+    """Those in pools and parentheses too, and in the trees of Pathfinder's damage."""
+    if isinstance(part, list):
+        for inner in part:
+            yield from _dice_terms(inner)
+    elif isinstance(part, dict) and "faces" in part and "die" not in part:
+        yield part
+    elif isinstance(part, dict):
+        yield from _dice_terms([part.get(key) for key in _ROLLS_INSIDE])
+
+
+def _thrown(term: dict[str, Any]) -> list[dict[str, Any]]:
+    return term.get("results") or term.get("rolls") or []
+
+
+def _follows(term: dict[str, Any], formula: str) -> bool:
+    """Whether all that was done to these dice is what the formula says."""
+    modifiers = "".join(term.get("modifiers") or ())
+    made = (by for mark, by in _MARKS.items() if any(die.get(mark) for die in _thrown(term)))
+    return (
+        term.get("class") in (*_PLAIN_DICE, *_OTHER_DICE)
+        and bool(re.search(rf"{re.escape(modifiers)}(?![0-9<>=])", formula, re.IGNORECASE))
+        and all(re.search(by, modifiers or term.get("formula", "")) for by in made)
+    )
+
+
+def _printed(term: dict[str, Any]) -> Printed:
+    faces = tuple(int(die["result"] if "result" in die else die["roll"]) for die in _thrown(term))
+    kind, sides = term.get("class"), term["faces"]
+    is_numbered = isinstance(sides, int) and kind not in _OTHER_DICE
+    is_known = is_numbered and (kind in _PLAIN_DICE or all(0 < face <= sides for face in faces))
+    return Printed(faces, complete=True, sides=sides if is_known and faces else None)
 
 
 def is_export(start: str) -> bool:
@@ -158,7 +201,10 @@ def is_export(start: str) -> bool:
 
 
 def read_export(blocks: Iterable[str], tally: Tally) -> None:
-    tally.note("Read as Foundry's exported chat log, which shows each group's value but no dice.")
+    tally.note(
+        "Read as Foundry's exported chat log, which shows each group's value but no dice, and "
+        "holds no roll that was made in a chat card."
+    )
     lines = enumerate(lines_of(blocks), 1)
     tally.add_all((pair for pair in lines if " = " in pair[1]), _exported, line)
 
@@ -166,12 +212,18 @@ def read_export(blocks: Iterable[str], tally: Tally) -> None:
 def _exported(text: str) -> list[Record]:
     """A roll is a line such as "1d8 + 2d6 + 3 = 5 + 9 + 3 = 17"."""
     found = _EXPORTED_ROLL.fullmatch(text)
+    if not found and DICE.match(text):
+        raise NotTestableError("it is cut short, or is no roll of Foundry's own.")
     if not found or not DICE.search(found[1]):
         return []
-    terms, values = _SIGN.split(found[1]), _SIGN.split(found[2])
+    # Once dnd5e has rolled 1d20adv, it calls that 2d20adv.
+    formula = _DOUBLED_D20.sub(r"1\1", found[1])
+    if _OWN_TOTAL.search(formula):
+        raise NotTestableError("a game system makes its total in its own way.")
+    terms, values = _SIGN.split(formula), _SIGN.split(found[2])
     rolled = [value for term, value in zip(terms, values, strict=False) if DICE.match(term)]
     is_a_sum = all(re.fullmatch(r"-?[0-9]{1,9}", value) for value in rolled) and len(terms) == len(
         values
     )
     dice = tuple(Printed(value=int(value)) for value in rolled) if is_a_sum else ()
-    return [Record(found[3], found[1], dice, DIALECT)]
+    return [Record(found[3], formula, dice, DIALECT)]

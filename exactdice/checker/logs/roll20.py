@@ -6,14 +6,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from html.parser import HTMLParser
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
-from exactdice import limits
-from exactdice.checker.logs import json_source
+from exactdice.checker.logs import json_source, web_pages
 from exactdice.checker.logs.roller_lines import UNIT
-from exactdice.checker.record import Record
+from exactdice.checker.record import OURS, NotTestableError, Record
 from exactdice.checker.tally import REMEMBERED, Tally
 from exactdice.errors import ExactDiceError
 from exactdice.query.printed import Printed
@@ -21,11 +19,18 @@ from exactdice.query.printed import Printed
 DIALECT = "roll20"
 
 # Cut here, a roll holds no message's name or time. Equal rolls are then parsed only once.
-_CUT = re.compile(r"<(?:div|span)\b[^<>]*?\bclass=[\"'](message\b|inlinerollresult\b|formula[\"'])")
+_CUT = re.compile(
+    r"<(?:div|span)\b[^<>]*?\bclass=[\"']"
+    r"(message\b|inlinerollresult\b|rt-formula__evaluated-string\b|formula[\"'])"
+)
+_ANNOUNCES_A_ROLL = re.compile(r"class=[\"'][^\"']*(?:rollresult|advancedroll|--roll)\b")
 _DATA = re.compile(r"\bmsgdata\s*=\s*[\"']")
-_FORMULA = re.compile(r"\s*rolling\s+(.*?)\s*(?:= .*)?", re.IGNORECASE | re.DOTALL)
+_FORMULA = re.compile(r"(?:\([^()]*\) ?)?rolling\s+(.*?)\s*(?:= .*)?", re.IGNORECASE | re.DOTALL)
 _MESSAGES = 10**9
 _FUDGE = {"+": "1", "-": "-1"}
+# With any other, a die's number may not be the face that it fell on.
+_LEAVE_FACES = {"keep", "drop", "reroll", "exploding", "success", "failure", "sort"}
+_LEAVE_FACES |= {"customCrit", "customFumble"}
 
 
 def read(blocks: Iterator[str], tally: Tally) -> None:
@@ -46,8 +51,8 @@ def read(blocks: Iterator[str], tally: Tally) -> None:
             return
         number += text[:-100].count("\n")
     raise ExactDiceError(
-        "The log is a web page, but not Roll20's chat archive. Export a Discord channel as CSV, "
-        "text or JSON."
+        "The log is a web page, but not a chat log of Roll20, Fantasy Grounds or "
+        "DiscordChatExporter."
     )
 
 
@@ -55,75 +60,52 @@ def _place(number: int) -> str:
     return "Line {}, message {}".format(*divmod(number, _MESSAGES))
 
 
-def _shown_rolls(blocks: Iterable[str], line: int) -> Iterator[tuple[int, str]]:
+def _shown_rolls(blocks: Iterable[str], first_line: int) -> Iterator[tuple[int, str]]:
     """An archive may be one long line, so a roll's place is its line and its message."""
-    text, message = "", 0
-    for block in chain(blocks, ['<div class="message"']):
-        text = text + block
-        cuts = list(_CUT.finditer(text))
-        line += text.count("\n", 0, cuts[0].start())
-        for cut, following in pairwise(cuts):
-            piece = text[cut.start() : following.start()]
-            if cut[1] == "message":
-                message += 1
-            else:
-                yield line * _MESSAGES + message, piece
-            line += piece.count("\n")
-        text = text[cuts[-1].start() :]
-        limits.at_most(len(text), limits.MESSAGE_LENGTH, "The length of a message")
-
-
-class _Roll(HTMLParser):
-    """A roll result, an inline roll, or the tooltip that holds an inline roll's working."""
-
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.texts = {"formula": "", "total": "", "tooltip": ""}
-        self.groups: list[list[str]] = []
-        self._part = "formula"
-        self._is_new_group = True
-        self.feed(html)
-        self.close()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        named = {name: value or "" for name, value in attrs}
-        classes = named.get("class", "").split()
-        if "inlinerollresult" in classes:
-            self._part = "total"
-            self.texts["tooltip"] = named.get("title") or named.get("original-title", "")
-        elif "rolled" in classes:
-            self._part = "total"
-        elif "didroll" in classes or "basicdiceroll" in classes:
-            self._part = "die"
-
-    def handle_endtag(self, tag: str) -> None:
-        self._part = "working"
-
-    def handle_data(self, data: str) -> None:
-        if self._part == "die":
-            self.groups += [[]] if self._is_new_group else []
-            self.groups[-1].append(_FUDGE.get(data.strip(), data.strip()))
-            self._is_new_group = False
-        elif self._part in self.texts:
-            self.texts[self._part] += data
-        elif ")" in data:
-            self._is_new_group = True
+    message, announced = 0, None
+    for line, kind, html in web_pages.pieces(chain(blocks, ['<div class="message"']), _CUT):
+        if kind == "message" and announced:
+            yield announced, ""
+        message += kind == "message"
+        place = (first_line - 1 + line) * _MESSAGES + message
+        announced = place if kind == "message" and _ANNOUNCES_A_ROLL.search(html) else None
+        if kind != "message":
+            yield place, html
 
 
 @lru_cache(REMEMBERED)
 def _shown(html: str) -> list[Record]:
-    roll = _Roll(html)
-    working = _Roll(roll.texts["tooltip"]) if roll.texts["tooltip"] else roll
-    if not working.texts["formula"].strip() and not roll.texts["total"]:
-        return []
-    formula = _FORMULA.fullmatch(" ".join(working.texts["formula"].split()))
+    """A roll result, or an inline roll or a sheet's, whose working is in a tooltip."""
+    runs = web_pages.runs(html)[1:]
+    if not runs:
+        raise NotTestableError("its dice are in a card that is not known here.")
+    if runs[0].has_class("formula"):
+        total = next((run.text for run in runs if run.has_class("rolled")), None)
+        if total is None and not runs[0].text.strip():
+            return []
+    else:
+        tooltip = runs[0].attributes.get("title") or runs[0].attributes.get("original-title", "")
+        total, runs = runs[0].text, web_pages.runs(tooltip)
+    heading = next((run.text for run in runs if run.text.strip()), "")
+    if not (formula := _FORMULA.fullmatch(" ".join(heading.split()))):
+        raise NotTestableError("it does not show its formula.")
+    total = UNIT.sub("", total or "").strip()
+    if total and not re.fullmatch(r"[-+]?[0-9.]+", total):
+        raise NotTestableError("a character sheet shows something else in place of its total.")
+    return [Record(total or None, formula[1], _shown_dice(runs), DIALECT)]
+
+
+def _shown_dice(runs: Iterable[web_pages.Run]) -> tuple[Printed, ...]:
+    groups: list[list[str]] = [[]]
+    for run in runs:
+        if run.has_class("didroll", "basicdiceroll"):
+            groups[-1].append(_FUDGE.get(run.text.strip(), run.text))
+        elif ")" in run.text:
+            groups.append([])
     try:
-        dice = tuple(Printed(tuple(map(int, group)), complete=True) for group in working.groups)
+        return tuple(Printed(tuple(map(int, group)), complete=True) for group in groups if group)
     except ValueError:
-        dice = ()
-    return [
-        Record(UNIT.sub("", roll.texts["total"]), formula[1] if formula else "?", dice, DIALECT)
-    ]
+        return ()
 
 
 def _decoded(blocks: Iterable[str]) -> Iterator[str]:
@@ -146,26 +128,38 @@ def _stored_rolls(messages: Iterable[tuple[str, Any]]) -> Iterator[tuple[int, tu
     for number, (_, message) in enumerate(messages, 1):
         if not isinstance(message, dict):
             continue
-        if "origRoll" in message:
-            yield number, (str(message["origRoll"]), str(message.get("content")))
-        for inline in message.get("inlinerolls") or ():
-            if isinstance(inline, dict):
-                results = json.dumps(inline.get("results"), default=float)
-                yield number, (str(inline.get("expression")), results)
+        if "origRoll" in message or str(message.get("type")).endswith("rollresult"):
+            yield number, (str(message.get("origRoll", "")), str(message.get("content")))
+        # The 2024 sheet has its rolls by name, and they need not have a formula.
+        named = message["rolls"].values() if isinstance(message.get("rolls"), dict) else ()
+        for roll in (*named, *(message.get("inlinerolls") or ())):
+            if isinstance(roll, dict):
+                results = json.dumps(roll.get("results"), default=float)
+                yield number, (str(roll.get("expression", "")), results)
+        if not named and _ANNOUNCES_A_ROLL.search(str(message.get("content"))):
+            yield number, ("", "{}")
 
 
 def _stored(roll: tuple[str, str]) -> list[Record]:
     try:
-        results = json.loads(roll[1])
+        formula, results = roll[0], json.loads(roll[1])
         dice = tuple(_stored_dice(results.get("rolls", ())))
-        return [Record(str(results["total"]), roll[0], dice, DIALECT)]
+        if formula:
+            return [Record(str(results["total"]), formula, dice, DIALECT)]
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise ExactDiceError("its roll is damaged.") from None
+        raise NotTestableError("its roll is damaged.") from None
+    record = Record(None, dice=dice, dialect=OURS, only_faces=True)
+    if not record.plain_dice():
+        raise NotTestableError("it shows neither a formula nor plain dice.")
+    return [record._replace(formula=record.plain_dice())]
 
 
 def _stored_dice(parts: Iterable[Any]) -> Iterator[Printed]:
     for part in parts:
         if part["type"] == "R":
-            yield Printed(tuple(int(die["v"]) for die in part.get("results", ())), complete=True)
+            faces = tuple(int(die["v"]) for die in part.get("results", ()))
+            is_plain = {*part.get("mods", ())} <= _LEAVE_FACES and not {"fate", "table"} & {*part}
+            sides = int(part["sides"]) if is_plain and "sides" in part else None
+            yield Printed(faces, complete=True, sides=sides)
         elif part["type"] == "G":
             yield from _stored_dice(chain.from_iterable(part["rolls"]))
