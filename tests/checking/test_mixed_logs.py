@@ -112,6 +112,9 @@ def test_faces_can_be_off_where_totals_are_not():
         ("3d6 (1, 2, 3); 3d6 (4, 5, 6)", {"3d6": {6: 1, 15: 1}}),
         ("3d6!: [2, [6, 3], 4] = 15", {"3d6!": {15: 1}}),
         ("3d6!: [2, 6 -> 3, 4] = 15", {"3d6!": {15: 1}}),
+        ("Ana rolled 3d6: 4, 5, 6 = 15", {"3d6": {15: 1}}),
+        ("(2D6+3) \uff1e 7[3,4]+3 \uff1e 10", {"2d6+3": {10: 1}}),
+        ("Ana: max(2, 1d6) = 2", {"max(2, 1d6)": {2: 1}}),
         ("3d6 (11) + 2 = 13", {"3d6+2": {13: 1}}),
         ("1d100: [60, 6] = 66", {"1d100": {66: 1}}),
         ("1d20+2 with advantage: [3, 18]+2 = 20", {"2d20kh1+2": {20: 1}}),
@@ -326,7 +329,7 @@ def test_dice_maiden_s_sets_and_aliases():
         "`[3, 3, 3, 3]` Result: `9`\n"
         "Results Total: `22`\n**Bo** Request: `2 1d6 e`\n**Set 1**: Roll: `[6, 6]` = **12**\n"
         "**Set 2**: Roll: `[2]` = **2**\n**Total: 14**\n"
-        "**Bo** Request: `4cod` Roll: `[9, 3, 2, 1]` = **1** successes\n"
+        "**Bo** Request: `sw8` Roll: `[7]` `[3]` = **7**\n"
     )
     assert rolls_in(text) == {"4d6kh3": {13: 1, 9: 1}, "1d6!o": {12: 1, 2: 1}}
     assert (checked(text)["verdict"], checked(text)["skipped"]) == ("inconclusive", 1)

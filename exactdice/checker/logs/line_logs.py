@@ -21,6 +21,7 @@ _UNITS = re.compile(r"(?:[^\w(\[]|\([^()]*\)|\[[^\[\]]*\])+")
 _JOINED = 4
 _GLANCE = 300
 _LONG_ROW = 100
+_PIECE = 1 << 15
 _SEPARATORS = re.compile(r", +|[;\t ]+|,")
 
 
@@ -82,9 +83,9 @@ def _is_a_row_of_results(start: str, tally: Tally) -> bool:
 
 
 def _one_to_a_line(blocks: Iterable[str]) -> Iterator[str]:
-    """A block of a very long row may end inside a cell."""
+    """A piece of the row may end inside a cell."""
     unfinished = ""
-    for block in blocks:
+    for block in (text[at : at + _PIECE] for text in blocks for at in range(0, len(text), _PIECE)):
         whole, _, unfinished = _SEPARATORS.sub("\n", unfinished + block).rpartition("\n")
         yield f"{whole.strip('[]()')}\n"
         source.within_limit(unfinished)

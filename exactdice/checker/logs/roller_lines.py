@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from exactdice.checker.expectation import result_in
 from exactdice.checker.logs.line_tokens import CRITICAL, Tokens, tokens_of
-from exactdice.checker.logs.notation import DICE, KEEPS, printed, size_of, without_modifier
+from exactdice.checker.logs.notation import DICE, printed, size_of, without_modifier
 from exactdice.checker.numerals import plain
 from exactdice.checker.record import Record
 from exactdice.checker.roster import Roster
@@ -24,7 +24,7 @@ _TERM = r"\(*o?\(*(?:dl?|n)t*\)*"
 _SUM = re.compile(rf"{_TERM}(?:o{_TERM})*")
 _WORDS = re.compile(r"(?:[^lcgGpd]*[wn)])?")
 _WORKING = re.compile(r"[^wdT]*")
-_ENDS = r"(?!\(?o[ndl(])"
+_ENDS = r"(?!l?\(?o[ndl(]|lgo?n)"
 _TOTALS = [re.compile(rf"{gives}(o?n){_ENDS}") for gives in (".*G", ".*?g", ".*?c")]
 _MODIFIER_LAST = re.compile(r"[^no]*l[,pc]*\(?on\)?[^lno]*")
 """As in "1d20: [13]+5"."""
@@ -34,25 +34,29 @@ _NEXT_ROLL = re.compile(
 )
 _NEXT_RESULT = re.compile(rf".*?[gG]o?n{_ENDS}(?=[,p][^gG]*[gG]o?n)")
 
-_ADVANTAGE = re.compile(r"\b(?:dis|(?:dis)?adv(?:antage)?)\b", re.IGNORECASE)
-# Outside the formula, these may have changed the roll.
+# Outside the formula, these may have changed the roll. A rule may only repeat its modifiers.
+_RULES = re.compile(
+    r"\b(?:dis|(?:dis)?adv(?:antage)?|keep|drop|highest|lowest|best|worst|reroll\w*)\b", re.IGNORECASE
+)
+_HAS_RULES = re.compile(r"d[0-9]+ ?[a-z!]|adv|dis", re.IGNORECASE)
 _CHANGES = re.compile(
-    rf"{_ADVANTAGE.pattern}|\b(?:half|halved|doubled|twice|resist\w*|plus|minus|times)\b"
+    rf"{_RULES.pattern}|\b(?:half|halved|doubled|twice|resist\w*|plus|minus|times)\b"
     r"|\bx ?[0-9]\b|\b[0-9] ?x\b",
     re.IGNORECASE,
 )
 _POOL = re.compile(r"(?!1d)[0-9]+d[0-9]+(?P<target> (?:vs|diff|tn|target).*)?", re.IGNORECASE)
-_SUCCESSES = re.compile(r"\b(1 (success|hit)|[0-9]+ (successes|hits))\b(?! [AD]C)", re.IGNORECASE)
+_SUCCESSES = re.compile(r"\b(1 (success|hit)|successes|[0-9] hits)\b(?! [AD]C)", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<!rolls)(?<!rolled)(?<=[a-z])$")
-_DASH = re.compile(r"[0-9]+ - [0-9]*d")
-"""In "Player 4 - 1d20", it may or may not be a minus."""
+_UNCLEAR = re.compile(r"[0-9]+ - [0-9]*d|.* [<>]")
+"""The dash of "Player 4 - 1d20" may be a minus, and "1d100 <= 40" may give its die or a 1."""
+_ASIDE = re.compile(r"\(-?[0-9]+\)")
 _CHAIN = re.compile(r".\[|->")
 _DICE_FIRST = re.compile(rf"(\[[^\]]*\]) ?({DICE.pattern}\S*)")
 _MARKUP = re.compile(r"\*\*|~~|`")
 _BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)")
 _LABEL = re.compile(
-    rf"^(?:(?!{DICE.pattern}|{CRITICAL}|{_CHANGES.pattern})(?:\w++|[^\w\n=⟵]))*[:,\]] "
-    r"(?=[0-9]*d[0-9])",
+    rf"^(?:(?!{DICE.pattern}|{CRITICAL}|{_CHANGES.pattern}|\w+\()(?:\w++|[^\w\n={{]))*"
+    r"(?:[:,\]]|(?<= rolls)|(?<= rolled)) (?=[0-9]*d[0-9])",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -126,7 +130,8 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
         return None
     if DICE.fullmatch(formula) and _MODIFIER_LAST.fullmatch(named.kinds + working.kinds):
         formula += "".join(working.each("on"))
-    lists = named.each("l") + working.each("l") or remark.part(0, 1).each("l")
+    lists = named.each("l") + working.each("l")
+    lists = lists or [faces for faces in remark.part(0, 1).each("l") if not _ASIDE.match(faces)]
     dice = _dice(lists[:1] + [faces for faces in lists[1:] if not faces[0].isdigit()])
     is_spelt_out = any("+" in faces or faces[0].isdigit() for faces in lists)
     dice = without_modifier(formula, dice, total) if is_spelt_out else dice
@@ -142,7 +147,7 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
     if any(group.faces for group in dice):
         # In "1d20+5 (18)" the number may be the total, and in "1d20 (9) (-1)" it is no die.
         groups = len(DICE.findall(formula)) if total or "l" in named.kinds else 0
-        is_clear = not any(re.fullmatch(r"\(-?[0-9]+\)", faces) for faces in lists[groups:])
+        is_clear = not any(map(_ASIDE.match, lists[groups:]))
     else:
         is_prose = is_total_first or remark.text[:1].islower() or _SENTENCE.search(label.text)
         is_clear = bool(total) and not (has_other_numbers or (is_prose and not in_prose))
@@ -168,8 +173,8 @@ def _is_changed(formula: str, label: Tokens, named: Tokens, rest: Tokens) -> boo
     """Whether the formula may be only a part of the roll, as in "STR + 1d20" or "half of 8d6"."""
     aside = " ".join([label.text, *named.each("t"), rest.text])
     is_joined = named.kinds[0] == "o" and (formula[0] != "-" or label.kinds.endswith("w"))
-    changes = _CHANGES.search(_ADVANTAGE.sub("", aside) if KEEPS.search(formula) else aside)
-    return bool(is_joined or changes or _DASH.match(named.text))
+    changes = _CHANGES.search(_RULES.sub("", aside) if _HAS_RULES.search(formula) else aside)
+    return bool(is_joined or changes or _UNCLEAR.match(named.text))
 
 
 def _counts_successes(
