@@ -27,6 +27,7 @@ def hits(dice, face):
         ("1d8+2d6+3", lambda d: sum(d(1, 8)) + 3, "the term 2d6 is left out", "1d8+3"),
         ("1d20-1d4", lambda d: sum(d(1, 20) + d(1, 4)), "1d4 is added", "1d20+1d4"),
         ("3d6+2", lambda d: sum(d(1, 16)) + 4, "one flat draw", "1d16+4"),
+        ("1d6", lambda d: sum(d(1, 7)), "one past its highest face", "1d7"),
         ("2d6", lambda d: sum(d(1, 12)), "one flat draw from 1", "1d12"),
         ("1d20+5", lambda d: max(d(2, 20)) + 5, "has advantage", "2d20kh1+5"),
         ("1d20", lambda d: min(d(2, 20)), "has disadvantage", "2d20kl1"),
@@ -53,11 +54,11 @@ def test_the_mistake_is_named_and_nothing_else(query, roll, named, fitting):
 
 @pytest.mark.parametrize(
     ("query", "roll"),
-    [("6d10>=6", lambda d: hits(d(6, 13), 6)), ("1d6", lambda d: sum(d(1, 17)))],
+    [("6d10>=6", lambda d: hits(d(6, 11), 6)), ("1d6", lambda d: sum(d(1, 17)))],
 )
 def test_no_die_is_made_up(query, roll):
     queries = [suspect.get("query", "") for suspect in checked(query, roll).json()["suspects"]]
-    assert not [query for query in queries if "d13" in query or "d17" in query]
+    assert not [query for query in queries if "d11" in query or "d17" in query]
 
 
 def test_the_first_sentence_names_the_roll_that_is_off():

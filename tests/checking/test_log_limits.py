@@ -32,6 +32,12 @@ def test_deep_nesting(start):
     assert f"limit of {limits.LOG_NESTING}" in refusal((start + "[" * 30_000).encode())
 
 
+@pytest.mark.parametrize("start", ['{"total": 3}', f"{FOUNDRY}[]}}"])
+def test_a_deep_line_among_others_can_be_skipped(start):
+    log = io.BytesIO(f'{start}\n{{"total": {"[" * 30_000}\n'.encode())
+    assert check(log, "1d6", skip_unreadable=True).json()["skipped"] == 1
+
+
 def test_brackets_in_text_are_not_nesting():
     talk = ["[" * 200, '"{' * 200, "\\", '\\"[' * 200, "", "[,"]
     records = [{"talk": talk[n // 6 % 6], "total": n % 6 + 1} for n in range(2400)]

@@ -54,7 +54,7 @@ def read_database(start: str, blocks: Iterable[str], tally: Tally, *, in_memory:
 def _lines(blocks: Iterable[str], tally: Tally) -> Iterator[_Save]:
     for number, text in enumerate(lines_of(blocks, limits.MESSAGE_LENGTH), 1):
         try:
-            yield from [_Save(number, json.loads(text))] if text.strip() else []
+            yield from [_Save(number, json_source.loads(text))] if text.strip() else []
         except (ValueError, RecursionError):
             tally.unreadable(ExactDiceError("it is not valid JSON."), partial(line, number))
 

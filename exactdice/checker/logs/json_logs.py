@@ -1,6 +1,5 @@
 """JSON logs: an array, an object of counts, either inside an object, or JSON Lines."""
 
-import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
@@ -45,7 +44,7 @@ def _sound_lines(blocks: Iterable[str], tally: Tally) -> Iterator[object]:
     """A streaming parser cannot go on past damage, so each line is parsed alone."""
     for number, text in enumerate(lines_of(blocks), 1):
         with suppress(ValueError):
-            yield from [json.loads(text, parse_float=str)] if text.strip() else []
+            yield from [json_source.loads(text, parse_float=str)] if text.strip() else []
             continue
         tally.unreadable(ExactDiceError("it is not valid JSON."), partial(line, number))
 

@@ -1,9 +1,10 @@
 """Blocks of JSON text, parsed by ijson within the limits on nesting and on one record."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress, count
 from typing import Any, TypeVar
 
 from exactdice import limits
@@ -29,12 +30,17 @@ class Text:
     def __init__(self, blocks: Iterable[str]) -> None:
         self._chunks = _cut_at_commas(blocks)
         self._depth, self._is_in_string = 0, False
+        self._ticks, self._tick = count(1), 0
+        """One for each read and for each item, which is quicker than a call for each item."""
         self.length = self.values = 0
         """Of what the parser has taken since it last gave anything back."""
 
     def read(self, size: int = -1) -> bytes:
         if not size:  # the parser asks whether this is text or bytes
             return b""
+        last, self._tick = self._tick, next(self._ticks)
+        if self._tick > last + 1:
+            self.length = self.values = 0
         _require_small(self.length, self.values)
         data = next(self._chunks, b"")
         self.measure(data)
@@ -45,7 +51,7 @@ class Text:
         pieces = unescaped.translate(None, _NOT_PUNCTUATION).replace(b'""', b"").split(b'"')
         outside = b"".join(pieces[self._is_in_string :: 2])
         self._is_in_string ^= len(pieces) % 2 == 0
-        brackets = outside.translate(None, b",")
+        brackets = outside.translate(None, b",").replace(b"{}", b"")  # most records are flat
         depths = list(accumulate(map(_DEEPER.__getitem__, brackets), initial=self._depth))
         if max(depths) > limits.LOG_NESTING:
             raise LimitError(f"The log's JSON nests past the limit of {limits.LOG_NESTING}.")
@@ -53,9 +59,7 @@ class Text:
         self.length, self.values = self.length + len(data), self.values + len(outside)
 
     def one_by_one(self, items: Iterable[Item]) -> Iterator[Item]:
-        for item in items:
-            self.length = self.values = 0
-            yield item
+        return compress(items, self._ticks)
 
 
 class Parser:
@@ -73,7 +77,8 @@ class Parser:
     def items(self, source: Text | Iterator[Event], path: str, **options: bool) -> Iterator[Any]:
         if isinstance(source, Text):
             return source.one_by_one(self._ijson.items(source, path, **options))
-        return (item for item in self._ijson.items(_small_records(source, path), path))
+        items: Iterator[Any] = self._ijson.items(_small_records(source, path), path)
+        return items
 
 
 @contextmanager
@@ -90,6 +95,15 @@ def parser() -> Iterator[Parser]:
 
 def file_of(blocks: Iterable[str]) -> Text:
     return Text(blocks)
+
+
+def loads(text: str, **options: Any) -> Any:
+    """One record. Past a limit it raises a ValueError, as it does for damage."""
+    if text.count("[") + text.count("{") > limits.LOG_NESTING:
+        measured = Text(())
+        measured.measure(text.encode(errors="replace"))
+        _require_small(measured.length, measured.values)
+    return json.loads(text, **options)
 
 
 def record(number: int) -> str:

@@ -106,7 +106,7 @@ def _verdict(result: Verification) -> Iterator[str]:
         )
         yield "Many calls in a row showed no memory, though one that acts rarely could be missed."
     elif result.has_memory:
-        yield f"Inconclusive: the same dice do not always lead the same way: {result.doubt}."
+        yield f"Inconclusive: its calls differ, since {result.doubt}."
         yield (
             "So it has a memory or another source of chance, and these figures are not those of "
             'any one call. Test its log with "exactdice check --order".'

@@ -129,7 +129,10 @@ def _wrong_dice(program: Program) -> Iterator[Mistake]:
     def swapped(right: int, wrong: int, sides: int) -> tuple[int, ...]:
         return _numbered(wrong if sides == right else sides)
 
-    groups = filter(None, (fixed_dice(node) for part in program.parts() for node in walk(part)))
+    groups = [dice for part in program.parts() for node in walk(part) if (dice := fixed_dice(node))]
+    # Only a plain total shows such a face. Elsewhere a d11 would be a way to bend any odds.
+    if not (program.definitions or program.target or any(dice.steps for dice in groups)):
+        yield _in_faces("a die runs one past its highest face", lambda sides: range(1, sides + 2))
     for right in dict.fromkeys(len(group.faces) for group in groups):
         for wrong in _USUAL_SIDES:
             yield _in_faces(
@@ -280,7 +283,6 @@ _MISTAKES = (
     _in_nodes("division rounds the wrong way", "rounding", _rounded_wrongly),
     _in_faces("a die runs from 0 to one less than its sides", range),
     _in_faces("a die never shows its highest face", lambda sides: range(1, sides)),
-    _in_faces("a die runs one past its highest face", lambda sides: range(1, sides + 2)),
     _in_faces("a die also shows 0", lambda sides: range(sides + 1)),
     _in_faces("a die's lowest and highest faces come half as often, as from round()", _rounded),
 )
