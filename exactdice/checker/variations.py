@@ -78,13 +78,15 @@ def numbers_in(question: Question, words: Vocabulary) -> dict[tuple[str, int], N
                 numbers[place] = number._replace(plausible=_plausible(axis, latest))
     alike = Counter(axis for axis, _ in numbers)
     return {
-        (axis, place): number._replace(name=_name(number, axis, is_alone=alike[axis] == 1))
+        (axis, place): number._replace(name=_name(number, axis, place, alike[axis]))
         for (axis, place), number in numbers.items()
     }
 
 
-def _name(number: Number, axis: str, *, is_alone: bool) -> str:
-    if axis in ("face", "number") or not (is_alone or axis == "modifier"):
+def _name(number: Number, axis: str, place: int, alike: int) -> str:
+    """Of several modifiers, the last is the whole roll's."""
+    is_the_one = alike == 1 or (axis == "modifier" and place == alike - 1)
+    if axis in ("face", "number") or not is_the_one:
         return number.in_context()
     side, opposing, noun = axis.rpartition("opposing ")
     return f"the {side}{opposing}{_NOUNS.get(noun, noun)}"
