@@ -12,7 +12,7 @@ from exactdice.figures import quoted
 from exactdice.files import write_all
 from exactdice.games import File, Files, vocabulary
 from exactdice.query.chart import chart_of, series_name
-from exactdice.query.compared import Compared, compared
+from exactdice.query.compared import Compared, compared, with_and_without_house_rules
 from exactdice.query.comparison import Comparison, Side
 from exactdice.query.grid import change, grid
 from exactdice.query.question import solved, working_out
@@ -32,6 +32,7 @@ from exactdice.series import work
 def compare(
     *queries: Roll,
     vs: int | None = None,
+    book: bool = False,
     show: str | None = None,
     plot: File | None = None,
     at_least: bool = False,
@@ -41,9 +42,14 @@ def compare(
     dialect: str | None = None,
     effort: int = 1,
 ) -> Report:
-    """Rules side by side, or with ranges, a grid of their differences."""
+    """Rules side by side, or with ranges, a grid of their differences.
+
+    With `book`, one query as it is and with the house rules off.
+    """
     words = vocabulary(with_, dialect)
-    rolls = compared(queries, words, vs)
+    rolls = (
+        with_and_without_house_rules(queries, words, vs) if book else compared(queries, words, vs)
+    )
     if any(roll.asked.axes for roll in rolls):
         if at_least or every:
             raise ExactDiceError("--at-least and --every are for queries that have no ranges.")

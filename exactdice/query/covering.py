@@ -50,11 +50,16 @@ class Covering:
             yield ()
         for fill, end in self._steps(place):
             # In "Sol attack, dodge", her attack is no filler.
-            is_hers = (before, fill.slot) == (WHO, IDLE) and fill.says(*_ROLLS)
-            if self._can_end(end) and not (is_hers and self._word(end) in _AFTER_A_ROLL):
+            is_hers = (before, fill.slot) == (WHO, IDLE) and self._names_a_roll(fill, end)
+            if self._can_end(end) and not is_hers:
                 is_between = fill.slot == IDLE and fill.says("(", ")")
                 for rest in self.covers(end, before if is_between else fill.slot):
                     yield fill._replace(follows="" if before == IDLE else before), *rest
+
+    def _names_a_roll(self, fill: Fill, end: int) -> bool:
+        is_a_trait = any(fill.line.words in who.spellings for who in self._party.values())
+        after = self._word(end)
+        return (is_a_trait and after == "+") or (fill.says(*_ROLLS) and after in _AFTER_A_ROLL)
 
     def _leads_to_the_end(self, place: int) -> bool:
         self.reach = max(self.reach, place)
@@ -72,11 +77,11 @@ class Covering:
             return [(named, end), *steps]
         said = self._line.part(place, place + 2)
         is_a_name = said.text[0].isupper() and said.words[0] in PEOPLE.split()
-        # Neither a group nor the other game's Thug is filler.
-        if said.words == ("any", "of") or (is_a_name and said.words[:1] in self._known.party):
+        # Neither the other game's Thug nor a group is filler.
+        if is_a_name and said.words[:1] in self._known.party:
             return []
         steps = self.phrases_at(place)
-        if self._tokens[place].is_blank:
+        if self._tokens[place].is_blank or said.words in (("any", "of"), ("someone", "of")):
             return [step for step in steps if step[0].slot != IDLE]
         if self._tokens[place].text in DENIALS:
             # In "no bonus +2", the number is denied too.
