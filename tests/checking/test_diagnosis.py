@@ -36,7 +36,7 @@ def hits(dice, face):
         ("max(1d8, 1d6)", lambda d: sum(d(1, 8) + d(1, 6)), "added up", "1d8+1d6"),
         ("6d10>=8", lambda d: hits(d(6, 10), 6), 'the 8 in ">=8" is too low by 2', "6d10>=6"),
         ("1d8-2d6", lambda d: sum(d(1, 8)) - sum(d(4, 6)), '"2d6" is too high by 2', "1d8-4d6"),
-        ("max(1, 1d6-2)", lambda d: max(1, sum(d(1, 6)) - 3), "the -2 after", "max(1, 1d6-3)"),
+        ("max(1, 1d20-5)", lambda d: max(1, *d(1, 20), 9) - 8, "-5 after", "max(1, 1d20-8)"),
         ("arete 4 vs 6", lambda d: f"{(x := d(4, 10))} = {sum(x)}", "added up", "4d10"),
         ("skill 3 vs 5", lambda d: f"{(x := d(3, 6))} = {sum(x)}", "added up", "3d6"),
         ("skill 2+1 vs 5", lambda d: sum(d(2, 6)) + 1, "added up", "2d6+1"),
