@@ -40,7 +40,9 @@ class GridTable(Report):
 
     def chart(self) -> Chart:
         """A line for each column."""
-        return as_chart({"": self.deck.cards[0].grids[0]}, self.deck.title)
+        (first, *_), title = self.deck.cards[0].grids, self.deck.title
+        is_query = first.title and title in first.queries
+        return as_chart({"": first}, f"{first.title}: {title}" if is_query else title)
 
     def content(self) -> bytes:
         """What its file holds."""

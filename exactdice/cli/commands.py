@@ -63,7 +63,7 @@ _FORMAT = _choice("--format", api.FORMATS, listed(api.FORMATS, "or"), metavar="F
 _PAPER = _choice("--paper", api.PAPERS, f"the paper size (default: {api.PAPERS[0]})")
 _FLOOR = _number("--floor", "the roller reports anything lower as N")
 _CHARACTERS = 'a roll or NAME=ROLL, in quotes or with commas or "vs" between; "3 NAME" is three'
-_WANT = "such as 50%%, botch=5%% or mean=7; several are met together"
+_WANT = "such as 50%%, failure=5%% or mean=7; several are met together"
 
 COMMANDS = {
     "odds": _about_rolls("the odds of one roll", _QUERY, _PLOT, _AT_LEAST, _TITLE, _EVERY),

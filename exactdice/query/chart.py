@@ -10,7 +10,7 @@ from exactdice.figures import percent
 from exactdice.query.game import SUCCESS
 from exactdice.query.question import Question
 from exactdice.report.page import Chart
-from exactdice.report.result_table import bands, shared_span
+from exactdice.report.result_table import bands, round_steps, shared_span
 from exactdice.series.work import Budget, doing
 
 _BARS = 60
@@ -42,8 +42,7 @@ def series_name(question: Question, odds: Odds) -> str:
 
 def _at_least(sides: Sequence[Odds], most: int) -> tuple[list[str], list[list[Fraction]]]:
     rolls = [stand_in(odds.distribution) for odds in sides]
-    shown = shared_span(rolls, most)
-    results = shown[:: -((shown.start - shown.stop) // most)]
+    results = round_steps(shared_span(rolls, most), most)
     return [_short(str(k)) for k in results], [list(map(roll.at_least, results)) for roll in rolls]
 
 

@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from exactdice import limits
-from exactdice.figures import quoted
 from exactdice.query.characters import Name, Party, is_wound_key, longest_at, trait_at
 from exactdice.query.filler import PEOPLE
 from exactdice.query.lexicon import DENIALS, IDLE, LIGHT, VS, WHO, Element, Fill, Row, Table
-from exactdice.query.tokens import Line, Token
+from exactdice.query.tokens import Line
 
 Cover = tuple[Fill, ...]
 
@@ -204,7 +202,7 @@ class Covering:
             low = -fill.row.high if fill.row.low is None or factor < 0 else fill.row.low
             ranges = *ranges, (len(fill.numbers), range(low, fill.row.high * (factor > 0) + 1))
         elif token.last is not None:
-            ranges = *ranges, (len(fill.numbers), _span(self._line.part(start, place + 1), first))
+            ranges = *ranges, (len(fill.numbers), self._line.part(start, place + 1).span(first))
         return fill._replace(numbers=(*fill.numbers, first), ranges=ranges), place + 1
 
     def _characters_number(self, place: int) -> tuple[int, int] | None:
@@ -224,15 +222,3 @@ class Covering:
 
 
 _NOT_OPTIONS = (IDLE, "against", "latter")
-
-
-def _span(line: Line, first: int) -> range:
-    """A sign before a range is its first value's."""
-    token: Token = line.tokens[-1]
-    last, typed = token.last or 0, quoted(line.text)
-    if line.words[0] == "-" and not first:
-        raise line.error(f"The range {typed} is unclear: write -{last}..0 or 0..{last}.")
-    if first > last:
-        raise line.error(f"The range {typed} runs backwards: write {last}..{first}.")
-    limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {typed}")
-    return range(first, last + 1)

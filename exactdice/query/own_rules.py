@@ -23,7 +23,6 @@ from exactdice.query.totals import Total, TotalQuestion, as_distribution, total_
 from exactdice.query.vocabulary import Vocabulary
 
 MARK = "is_exactdice_rule"
-_ANY = range(-limits.NUMBER, limits.NUMBER + 1)
 
 Function = Callable[..., object]
 
@@ -71,7 +70,7 @@ class OwnRule:
         for place, token in enumerate(line.tokens):
             is_followed = place + 1 < len(line.tokens)
             if token.number is not None and names:
-                value = _ANY if token.is_blank else _value(sign * token.number, token.last)
+                value = _value(sign * token.number, line.part(place, place + 1))
                 slots.append((names.pop(0), value))
                 sign, may_have_target = 1, may_have_target and bool(slots[-1][0])
             elif token.text in VERSUS and may_have_target and is_followed:
@@ -117,14 +116,13 @@ class OwnRule:
                 raise ExactDiceError(f"It raised {python_files.raised(error, file)}.") from error
 
 
-def _value(first: int, last: int | None) -> int | range:
-    limits.at_most(max(abs(first), abs(last or 0)), limits.NUMBER, "A number")
-    if last is None:
-        return first
-    if first > last:
-        raise ExactDiceError(f"The range {first}..{last} runs backwards: write {last}..{first}.")
-    limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {first}..{last}")
-    return range(first, last + 1)
+def _value(first: int, line: Line) -> int | range:
+    """Of a line of one token."""
+    (token,) = line.tokens
+    limits.at_most(max(abs(first), abs(token.last or 0)), limits.NUMBER, "A number")
+    if token.is_blank:
+        return range(-limits.NUMBER, limits.NUMBER + 1)
+    return first if token.last is None else line.span(first)
 
 
 def require_free(function: Function, words: Vocabulary) -> None:

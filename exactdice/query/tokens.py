@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
+from exactdice import limits
 from exactdice.errors import ExactDiceError
+from exactdice.figures import quoted
 from exactdice.query.spelling import BLANK, plain
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
@@ -59,6 +61,16 @@ class Line(NamedTuple):
 
     def part(self, start: int, stop: int | None = None) -> "Line":
         return Line(self.typed, self.tokens[start:stop])
+
+    def span(self, first: int) -> range:
+        """The range that it ends with. A sign before a range is its first value's."""
+        last, typed = self.tokens[-1].last or 0, quoted(self.text)
+        if self.words[0] == "-" and not first:
+            raise self.error(f"The range {typed} is unclear: write -{last}..0 or 0..{last}.")
+        if first > last:
+            raise self.error(f"The range {typed} runs backwards: write {last}..{first}.")
+        limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {typed}")
+        return range(first, last + 1)
 
     def error(self, message: str) -> ExactDiceError:
         error = ExactDiceError(message)

@@ -1,7 +1,7 @@
-"""A question in words for `tune`, such as "what difficulty makes arete 3 a coin flip".
+"""A question in words for `tune`, such as "what difficulty makes pool 3 a coin flip".
 
 The phrases of the rows below are taken out. The games' reader then reads what is left, with a blank
-beside the word that was asked about: [difficulty] [?] [arete 3].
+beside the word that was asked about: [difficulty] [?] [pool 3].
 """
 
 import shlex
@@ -37,7 +37,7 @@ _TABLE: Table[object] = Table(_ROWS, tuple, "", common=())
 _TARGETS = ("difficulty", "threshold", "target", "dc", "tn", "ac")
 _NOT_SUCCESS = ("not", "avoid", "kill", "dead", "wound", "hurt", "harm", "miss", "lose", "tie")
 _STEM = 4
-"""Words that begin with so many like letters are one, as "fumbling" and "fumble" are."""
+"""Words that begin with so many like letters are one, as "failing" and "failure" are."""
 
 
 class Spoken(NamedTuple):

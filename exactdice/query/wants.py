@@ -42,7 +42,7 @@ class Want(NamedTuple):
 
 
 def wants_in(given: Wants) -> list[Want]:
-    """From "50%", "botch=1/20" or "mean=7.5". A float is read as it prints."""
+    """From "50%", "failure=1/20" or "mean=7.5". A float is read as it prints."""
     if isinstance(given, Mapping):
         return [_want(str(name), str(figure)) for name, figure in given.items()]
     texts = given if isinstance(given, list | tuple) else [given]
@@ -51,5 +51,7 @@ def wants_in(given: Wants) -> list[Want]:
 
 def _want(name: str, figure: str) -> Want:
     if not (found := re.fullmatch(_FIGURE, figure.strip())):
-        raise ExactDiceError(f"A want is such as 50%, botch=1/20 or mean=7, not {quoted(figure)}.")
+        raise ExactDiceError(
+            f"A want is such as 50%, failure=1/20 or mean=7, not {quoted(figure)}."
+        )
     return Want(name.strip(" \"'"), Fraction(found[1]) / (100 if found[2] else 1), bool(found[2]))

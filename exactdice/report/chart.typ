@@ -31,7 +31,7 @@
   box(square(size: 8pt, fill: colours.at(index)))
 }
 
-#if data.title != "" { block(below: 10pt, text(size: 17pt, weight: "bold", data.title)) }
+#if data.title != "" { block(below: 14pt, text(size: 17pt, weight: "bold", data.title)) }
 #if count > 1 or data.key != "" or (data.series.first().name not in (data.title, "")) {
   block(below: 16pt, text(size: 12pt, {
     if data.key != "" { soft(emph(data.key)) + h(12pt) }
@@ -40,7 +40,7 @@
     }
   }))
 }
-#block(below: 12pt, soft(emph(data.figure)))
+#block(below: 14pt, soft(emph(data.figure)))
 #block(width: 100%, height: height + 11mm, context {
   for (index, label) in data.gridlines.enumerate() {
     let y = height * (1 - index / (data.gridlines.len() - 1))

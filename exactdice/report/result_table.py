@@ -63,14 +63,20 @@ def shared_span(rolls: Sequence[Distribution], longest: int = _ROWS) -> range:
     return range(min(shown.start for shown in spans), max(shown.stop for shown in spans))
 
 
+def round_steps(shown: range, most: int) -> range:
+    """About so many round numbers at most, of which the first is not above the start."""
+    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    width = next(width for width in widths if shown.stop - shown.start <= most * width)
+    return range(shown.start - shown.start % width, shown.stop, width)
+
+
 def bands(
     roll: Distribution, shown: range, rows: int = _ROWS
 ) -> Iterator[tuple[str, int | None, Fraction]]:
     """Each band's label, lowest result and chance. The outer bands hold the tails."""
     roll = stand_in(roll)
-    round_widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    width = next(width for width in round_widths if shown.stop - shown.start <= rows * width)
-    starts = range(shown.start - shown.start % width, shown.stop, width)
+    starts = round_steps(shown, rows)
+    width = starts.step
     for start in starts:
         end = start + width - 1
         below, above = roll.at_most(start - 1), roll.at_least(end + 1)
