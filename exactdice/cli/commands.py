@@ -119,6 +119,7 @@ COMMANDS = {
         _words(
             "QUERY", 'two or more, in quotes or with commas or "or" between; NAME=QUERY names one'
         ),
+        _switch("--book", "compare one query with itself, with the house rules off"),
         _SHOW,
         _PLOT,
         _AT_LEAST,

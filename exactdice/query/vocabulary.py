@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,7 +13,7 @@ from exactdice.query.characters import Name, Party, longest_at
 from exactdice.query.game import Game
 from exactdice.query.question import Question
 from exactdice.query.spelling import VERSUS, is_program
-from exactdice.query.tokens import Line, Token, tokenized
+from exactdice.query.tokens import Line, Token, tokenized, tokens_of
 
 if TYPE_CHECKING:
     from exactdice.query.kept_rules import KeptRule
@@ -96,6 +97,21 @@ class Vocabulary:
         return _one_reading(reader, reader.tried(line))
 
     def asked(self, query: str, *, has_blanks: bool = False) -> Asked[Question]:
+        ask = partial(self._asked, has_blanks=has_blanks)
+        try:
+            return ask(query)
+        except ExactDiceError as error:
+            is_final = isinstance(error, LimitError) or self.speech == "plain"
+            if is_final or not isinstance(query, str):
+                raise
+            from exactdice.query.listed_groups import group_in
+
+            worded = [game.name for game in self.games() if game.tables]
+            if group := group_in(tokens_of(query), ask, self.party, worded):
+                return group
+            raise
+
+    def _asked(self, query: str, *, has_blanks: bool) -> Asked[Question]:
         line = tokenized(query, has_blanks) if not is_program(str(query)) else None
         if line and not line.tokens:
             examples = listed(map(quoted, self.examples("odds")), "or")
