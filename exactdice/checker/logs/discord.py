@@ -155,7 +155,7 @@ def _records(roster: Roster, lines: tuple[str, str]) -> list[Record]:
     if (found := avrae.records(earlier, text)) or avrae.TOTAL_LINE.match(text):
         return found
     found = roller_lines.records(text, roster)
-    if not found or not all(record.formula and record.dice for record in found):
+    if not found or not all(record.formula and record.dice and record.total for record in found):
         raise NotTestableError(
             "it is no known bot's answer, and does not show a roll and its dice."
         )

@@ -36,7 +36,8 @@ _NEXT_RESULT = re.compile(rf".*?[gG]o?n{_ENDS}(?=[,p][^gG]*[gG]o?n)")
 
 # Outside the formula, these may have changed the roll. A rule may only repeat its modifiers.
 _RULES = re.compile(
-    r"\b(?:dis|(?:dis)?adv(?:antage)?|keep|drop|highest|lowest|best|worst|reroll\w*)\b", re.IGNORECASE
+    r"\b(?:dis|(?:dis)?adv(?:antage)?|keep|drop|highest|lowest|best|worst|reroll\w*)\b",
+    re.IGNORECASE,
 )
 _HAS_RULES = re.compile(r"d[0-9]+ ?[a-z!]|adv|dis", re.IGNORECASE)
 _CHANGES = re.compile(
