@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from math import prod
 
@@ -279,6 +280,10 @@ class Deferred(Recipe):
 
     def settings(self) -> tuple[object, ...]:
         return (self._make,)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """What is pickled is the roll, and not the means of making it."""
+        return copy, (self._roll(),)
 
     def _roll(self) -> Form:
         """It is not tried again with no more work than has been too little."""

@@ -45,6 +45,7 @@ class Lister:
 
     def __init__(self) -> None:
         self._known: dict[Pool, Cases[Shown]] = {}
+        self._every: dict[Pool, Pool] = {}
 
     def throws(self, pool: Pool) -> Cases[Shown]:
         if pool not in self._known:
@@ -60,4 +61,8 @@ class Lister:
         parts: Cases[tuple[Pool, ...]] = sure(())
         for part in pool.parts:
             parts = parts.combined(lambda earlier, last: (*earlier, last), self.throws(part))
-        return parts.mapped(lambda shown: simplified(pool.with_parts(shown)), 50)
+        return parts.mapped(lambda shown: self._shared(simplified(pool.with_parts(shown))), 50)
+
+    def _shared(self, throw: Pool) -> Pool:
+        """Equal throws are one object, which is the quickest to look up."""
+        return self._every.setdefault(throw, throw)

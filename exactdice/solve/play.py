@@ -8,7 +8,7 @@ leads to. States that lead to each other are valued together, by `policy_iterati
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar
 
 from exactdice.distribution.cases import Cases
 from exactdice.series import work
@@ -56,14 +56,16 @@ class Play(Generic[State, Label]):
         payoff: Callable[[State], Worth],
     ) -> None:
         self._start, self._turn, self._payoff = start, turn, payoff
-        self._numbers: dict[Hashable, int] = {}
-        self._places: list[Hashable] = []
-        """Each state, and each option that is left to chance, by the number of its node."""
-        self._turns: dict[int, Turn[State, Label]] = {}
+        self._numbers: dict[State | Cases[State], int] = {}
+        self._places: list[State | Cases[State]] = []
+        """Each state, and each option that is left to chance, by the number of its node.
+
+        What is gained at a node has the node ~number."""
+        self._options: dict[int, Mapping[Label, Cases[State]]] = {}
         self._unsolved: dict[int, Node] = {}
         self._values: dict[int, Value] = {}
         self._picked: dict[int, int] = {}
-        self.is_whole = not start.lost
+        self.is_whole = True
         """Whether no ways are lost, however it is played."""
         for component in each_component(self._numbered(start.ways), self._following):
             self._solve(component)
@@ -71,19 +73,18 @@ class Play(Generic[State, Label]):
 
     def worth_of(self, option: Cases[State]) -> Worth:
         """What any mixture of the states in reach is worth, with best play after it."""
-        roll = Roll(self._numbered(option.ways), option.ways.values(), option.all_ways)
-        return fractions_of(self._expected(roll))
+        return fractions_of(self._expected(self._roll(option)))
 
     def chosen(self, state: State) -> tuple[Label, Cases[State]] | None:
         """The best option and where it leads, or None at an ending."""
         number = self._numbers[state]
-        if (turn := self._turns.get(number)) is None:
+        if (options := self._options.get(number)) is None:
             return None
         place = 0
         if number in self._picked:
-            work.spend(work.PAIR * len(turn.options))
-            place = self._nodes(turn.options.values()).index(self._picked[number])
-        return list(turn.options.items())[place]
+            work.spend(work.PAIR * len(options))
+            place = self._nodes(options.values()).index(self._picked[number])
+        return list(options.items())[place]
 
     def step(self, state: State) -> Cases[State] | None:
         choice = self.chosen(state)
@@ -100,7 +101,7 @@ class Play(Generic[State, Label]):
     def endings(self) -> Cases[State]:
         return endings(self._start, self.step)
 
-    def _numbered(self, places: Iterable[Hashable]) -> list[int]:
+    def _numbered(self, places: Iterable[State | Cases[State]]) -> list[int]:
         numbers, known, found = self._numbers, self._places, []
         for place in places:
             found.append(number := numbers.setdefault(place, len(known)))
@@ -109,31 +110,39 @@ class Play(Generic[State, Label]):
         return found
 
     def _nodes(self, options: Iterable[Cases[State]]) -> list[int]:
+        known = self._numbers.get
+        return [known(option) or self._node(option) for option in options]
+
+    def _node(self, option: Cases[State]) -> int:
         """An option that leaves nothing to chance is the state that it leads to."""
-        return self._numbered(
-            [next(iter(o.ways)) if o.all_ways == 1 == len(o.ways) else o for o in options]
-        )
+        is_sure = option.all_ways == 1 == len(option.ways)
+        (self._numbers[option],) = self._numbered(option.ways if is_sure else [option])
+        return self._numbers[option]
 
     def _following(self, number: int) -> Sequence[int]:
         place = self._places[number]
-        turn = Turn({0: place}) if isinstance(place, Cases) else self._turn(cast(State, place))
-        if turn is None:
+        if isinstance(place, Cases):
+            node: Node = self._roll(place)
+        elif (turn := self._turn(place)) is None:
             work.spend(work.MOVE)
-            self._values[number] = value_of(self._payoff(cast(State, place)))
+            self._values[number] = value_of(self._payoff(place))
             return ()
-        self._turns[number] = cast(Turn[State, Label], turn)
-        if len(turn.options) > 1:
-            node: Node = Pick(self._nodes(turn.options.values()), turn.is_opponent)
         else:
-            (row,) = turn.options.values()
-            self.is_whole = self.is_whole and not row.lost
-            if turn.gain:
+            self._options[number] = options = turn.options
+            if len(options) > 1:
+                node = Pick(self._nodes(options.values()), turn.is_opponent)
+            elif turn.gain:
+                node = self._roll(*options.values())._replace(gain=~number)
                 self._values[~number] = value_of(turn.gain)
-            gain = ~number if turn.gain else None
-            node = Roll(self._numbered(row.ways), row.ways.values(), row.all_ways, gain)
+            else:
+                node = self._roll(*options.values())
         work.spend(work.MOVE + 2 * work.PAIR * len(node.afters))
         self._unsolved[number] = node
         return node.afters
+
+    def _roll(self, row: Cases[State]) -> Roll:
+        self.is_whole = self.is_whole and not row.lost
+        return Roll(self._numbered(row.ways), row.ways.values(), row.all_ways)
 
     def _solve(self, component: Sequence[int]) -> None:
         """All that the component leads to is solved."""

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import cast
 
 from exactdice import limits
@@ -12,19 +12,17 @@ from exactdice.errors import LimitError
 from exactdice.figures import capitalized, listed, percent, readable, rounded
 from exactdice.games.notation.conditions import Row, rule_for, said, stretch
 from exactdice.notation.evaluate.choosing import Player
-from exactdice.notation.evaluate.strategy import Decision
+from exactdice.notation.evaluate.strategy import Decision, Strategy
 from exactdice.notation.evaluate.values import Choice, Members, Option, Seen, Value
 from exactdice.notation.syntax.canonical import canonical
 from exactdice.notation.syntax.tree import (
     Call,
-    Dice,
     Expression,
     Name,
     Pick,
     Program,
     children,
     shown,
-    walk,
 )
 from exactdice.pools.pool import Face, Pool, Shown
 from exactdice.report.page import Block, Table
@@ -48,8 +46,7 @@ class Advice:
     def sentences(self) -> Sequence[str]:
         try:
             with work.Budget(limits.PROGRAM_WORK):
-                found = self._rules()
-                return list(self._first_decisions()) if found is None else found
+                return list(self._sentences())
         except LimitError as error:
             return [left_out("The advice", error)]
 
@@ -78,68 +75,70 @@ class Advice:
         with work.Budget(limits.LIBRARY_STEP_WORK):
             return strategy.ranking() if (strategy := self._player.whole_strategy) else []
 
-    def _rules(self) -> list[str] | None:
-        """One for each choice that is written, unless they would be long."""
+    def _sentences(self) -> Iterator[str]:
+        """A rule for each choice that is written. If any would be long, the first decision too."""
         strategies = [*self._player.strategies, *self._player.side_strategies]
-        by_node, count = defaultdict[int, list[Taken]](list), 0
-        for strategy in strategies:
-            for decision in strategy.decisions():
-                if (count := count + 1) > _MOST_DECISIONS:
-                    return None
-                seen = _sayable((*decision.choice.seen(), *strategy.seen))
-                by_node[id(decision.choice.node)].append((seen, decision))
-        found = []
-        for taken in by_node.values():
-            if len(by_node) > _MOST_RULES or not (rule := _rule(taken)):
-                return None
-            node = taken[0][1].choice.node
-            found.append(
-                capitalized(f"at {_shortened(node)}, {rule}." if len(by_node) > 1 else f"{rule}.")
-            )
-        return found
+        made = ((s, decision) for s in strategies for decision in s.decisions())
+        reached = list(islice(made, _MOST_DECISIONS))
+        by_node = defaultdict[int, list[Taken]](list)
+        for strategy, decision in reached if len(reached) < _MOST_DECISIONS else ():
+            by_node[id(decision.choice.node)].append(_taken(strategy, decision))
+        rules = [(taken[0][1].choice.node, _rule(taken)) for taken in by_node.values()]
+        short = [(node, rule) for node, rule in rules if rule][:_MOST_RULES]
+        if reached and len(short) < max(len(rules), 1):
+            yield from self._first_decision(strategies)
+        for node, rule in short:
+            yield capitalized(f"at {_shortened(node)}, {rule}." if rules[1:] else f"{rule}.")
 
-    def _first_decisions(self) -> Iterator[str]:
-        strategies = self._player.strategies
-        if not (strategies and strategies[0].first_decisions):
-            strategies = self._player.side_strategies
-        firsts = [
-            (chance, _sayable((*_names_in(decision.choice), *strategy.seen)), decision)
-            for strategy in strategies
-            for decision, chance in strategy.first_decisions.items()
-        ]
-        likeliest = sorted(firsts, key=lambda first: -first[0])[:_LIKELIEST]
-        # What is the same in every case tells none of them apart.
-        varied = {n for _, seen, _ in firsts for n in seen if seen[n] != firsts[0][1].get(n)}
-        cases = []
-        for _, seen, (choice, option) in likeliest:
-            facts = [f"{name} is {said(value)}" for name, value in seen.items() if name in varied]
-            when = f" when {' and '.join(facts)}" if facts else ""
-            pool = "" if choice.pool is None else f" of {_braced(choice.pool)}"
-            cases.append(f"{_verb(choice)} {_words(choice, option)}{pool}{when}")
+    def _first_decision(self, strategies: Sequence[Strategy]) -> Iterator[str]:
+        playing = [s for s in self._player.strategies if s.first_decisions] or strategies[-1:]
+        chances = [(p, s, decision) for s in playing for decision, p in s.first_decisions.items()]
+        chances.sort(key=lambda first: -first[0])
+        choice, option = chances[0][2]
         if self._ranking:
-            yield f"First, {cases[0]}. For a later decision, start the question from there."
-        elif cases:
-            which = ", in the likeliest cases" if len(firsts) > len(cases) else ""
-            yield f"The first decision{which}: {'; '.join(cases)}."
-            _, seen, (choice, _) = likeliest[0]
-            example = self._example(choice, {n: v for n, v in seen.items() if n in varied})
-            yield f"To rank the options in one case, put the thrown dice in{example}."
+            yield f"First, {_act(choice, option)}. To see a later decision, start from there."
+            return
+        firsts = [_taken(s, d) for _, s, d in chances if d.choice.node is choice.node]
+        if rule := _rule(firsts):
+            yield f"At the first decision, {rule}."
+        else:
+            which = ", in the likeliest cases" if len(chances) > _LIKELIEST else ""
+            yield f"The first decision{which}: {'; '.join(_cases(firsts))}."
+        yield f"To rank the options in one case, put the thrown dice in{self._example(choice)}."
 
-    def _example(self, choice: Choice, seen: Mapping[str, Value]) -> str:
-        result, node = self._program.result, choice.node
-        if isinstance(node, Pick) and choice.pool is not None:
-            dice = _braced(choice.pool).replace(" ", "")
-            if isinstance(result, Call) and sum(map(_rolls, result.operands)) == 1:
-                given = [dice if _rolls(part) else canonical(part) for part in result.operands]
-                return f", as in {shown(result.name)}({', '.join(given)})"
-            sign = "=" if isinstance(node.pool, Name) else "for"
-            words = (canonical(node.pool), sign, dice)
-            return f", as in {' '.join(words if sign == '=' else reversed(words))}"
-        return "".join([f", as in {name} = {said(value)}" for name, value in seen.items()][:1])
+    def _example(self, choice: Choice) -> str:
+        """How to make this choice the first thing that happens."""
+        values = {cast(Name, name).name: v for name, v in _names_in(choice) if _is_sayable(v)}
+        if isinstance(choice.node, Pick):
+            pool, thrown = choice.node.pool, _pool(cast(Members, choice.pool))
+            if not isinstance(pool, Name):
+                return f", as in {said(thrown)} for {_shortened(pool)}"
+            values[pool.name] = thrown
+        program = self._program
+        for name, takes, _ in (*program.definitions, *program.kept):
+            if takes and set(takes) == values.keys():
+                given = [said(values[parameter]).replace(" ", "") for parameter in takes]
+                return f", as in {shown(name)}({', '.join(given)})"
+        named = "; ".join(f"{shown(name)} = {said(value)}" for name, value in values.items())
+        if values.keys() <= {definition.name for definition in program.definitions}:
+            return f", as in {named}" if named else ""
+        return f": make the choice itself the result, after {named}"
 
 
-def _rolls(node: Expression) -> bool:
-    return any(isinstance(part, Dice) for part in walk(node))
+def _taken(strategy: Strategy, decision: Decision) -> Taken:
+    return _sayable((*decision.choice.seen(), *strategy.seen)), decision
+
+
+def _cases(firsts: Sequence[Taken]) -> Iterator[str]:
+    """What is the same in all of them is left unsaid."""
+    one, (first, _) = firsts[0]
+    names = [canonical(name) for name, _ in _names_in(first)] or ([] if first.pool else [*one])
+    varied = [name for name in names if any(seen.get(name) != one.get(name) for seen, _ in firsts)]
+    has_one_pool = all(decision.choice.pool == first.pool for _, decision in firsts)
+    for seen, (choice, option) in firsts[:_LIKELIEST]:
+        facts = [f"{name} is {said(seen.get(name))}" for name in varied]
+        pool = "" if has_one_pool else f" of {said(_pool(cast(Members, choice.pool)))}"
+        yield _act(choice, option) + pool + (f" when {' and '.join(facts)}" if facts else "")
 
 
 def _names_in(choice: Choice) -> Seen:
@@ -148,12 +147,12 @@ def _names_in(choice: Choice) -> Seen:
     return tuple([pair for pair in choice.seen() if isinstance(pair[0], Name) and pair[0] != pool])
 
 
+def _is_sayable(value: Value) -> bool:
+    return not isinstance(value, Pool) or (isinstance(value, Shown) and value.is_plain)
+
+
 def _sayable(seen: Seen) -> dict[str, Value]:
-    return {
-        canonical(what): value
-        for what, value in seen
-        if not isinstance(value, Pool) or (isinstance(value, Shown) and value.is_plain)
-    }
+    return {canonical(what): value for what, value in seen if _is_sayable(value)}
 
 
 def _shortened(node: Expression) -> str:
@@ -163,22 +162,30 @@ def _shortened(node: Expression) -> str:
     return text if len(text) <= 2 * _LONGEST_OPTION else f"{text[:_LONGEST_OPTION]}...)"
 
 
-def _braced(members: Members) -> str:
-    return said(Shown(Counter[Face](members)))
+def _pool(members: Members) -> Shown:
+    return Shown(Counter[Face](members))
 
 
-def _verb(choice: Choice) -> str:
+def _verb(choice: Choice) -> tuple[str, str]:
+    """The player is told what to do, and the opponent is spoken of."""
     verb = "pick" if isinstance(choice.node, Pick) else "take"
-    return f"expect the opponent to {verb}" if choice.is_opposed else verb
+    return ("the opponent ", f"{verb}s") if choice.is_opposed else ("", verb)
+
+
+def _act(choice: Choice, option: Option) -> str:
+    return f"{''.join(_verb(choice))} {_words(choice, option)}"
 
 
 def _words(choice: Choice, option: Option) -> str:
     if not isinstance(option, int):
         is_one = cast(Pick, choice.node).how == "one"
-        return said(option[0]) if is_one else _braced(option) if option else "none"
-    text = canonical(children(choice.node)[option - 1])
-    if len(text) <= _LONGEST_OPTION:
+        return said(option[0]) if is_one else said(_pool(option)) if option else "none"
+    options = children(choice.node)
+    if len(text := canonical(node := options[option - 1])) <= _LONGEST_OPTION:
         return text
+    calls = [other.name for other in options if isinstance(other, Call)]
+    if isinstance(node, Call) and calls.count(node.name) == 1:
+        return f"{shown(node.name)}(...)"
     return f"the {_ORDINALS[option - 1]} option" if option <= len(_ORDINALS) else f"option {option}"
 
 
@@ -190,10 +197,10 @@ def _rule(taken: Sequence[Taken]) -> str | None:
     if isinstance(node := choice.node, Pick):
         ways += _by_rank(taken) if node.how == "one" else _by_face(taken)
         pool = canonical(node.pool)
-        ordered = [({**seen, pool: Shown(Counter(d.choice.pool))}, d) for seen, d in ordered]
+        ordered = [({**seen, pool: _pool(cast(Members, d.choice.pool))}, d) for seen, d in ordered]
     ways.append([(seen, _words(*decision)) for seen, decision in ordered])
     rules = [
-        rule_for(rows, _verb(choice))
+        rule_for(rows, *_verb(choice))
         for rows in ways
         if len({words for _, words in rows}) <= _MOST_OPTIONS_IN_A_RULE and _is_decided(rows)
     ]
@@ -232,7 +239,7 @@ def _faces_words(kept: set[Face], left: set[Face]) -> str:
         return "all" if kept else "none"
     faces = sorted(kept | left, key=lambda face: (isinstance(face, str), face))
     runs = [list(run) for is_kept, run in groupby(faces, kept.__contains__) if is_kept]
-    return f"each that is {listed([stretch(run, faces) for run in runs], 'or')}"
+    return f"each member that is {listed([stretch(run, faces) for run in runs], 'or')}"
 
 
 def _is_decided(rows: Sequence[Row]) -> bool:

@@ -15,17 +15,17 @@ from exactdice.pools.pool import Shown
 Row = tuple[Mapping[str, Value], str]
 """What the player sees, and the words for what they take."""
 
-_MOST_MEMBERS = 8
+_MOST_REPEATS = 6
 
 
-def rule_for(rows: Sequence[Row], verb: str) -> str:
+def rule_for(rows: Sequence[Row], who: str, verb: str) -> str:
     """What comes last among the rows is what is done otherwise."""
     *others, last = dict.fromkeys(option for _, option in rows)
     if not others:
-        return f"always {verb} {last}"
+        return f"{who}always {verb} {last}"
     names = _telling(rows)
-    clauses = [f"{verb} {o} when {', or when '.join(_clauses(rows, names, o))}" for o in others]
-    return "; ".join([*clauses, f"otherwise {verb} {last}"])
+    clauses = [f"{o} when {', or when '.join(_clauses(rows, names, o))}" for o in others]
+    return "; ".join([*(f"{who}{verb} {c}" for c in clauses), f"otherwise {who}{verb} {last}"])
 
 
 def _telling(rows: Sequence[Row]) -> list[str]:
@@ -69,7 +69,7 @@ def _order(value: Value | None) -> tuple[int, Bound | str]:
 def said(value: Value | None) -> str:
     if isinstance(value, Shown):
         counts = sorted(value.counts.items(), key=lambda pair: _order(pair[0]))
-        if sum(value.counts.values()) > _MOST_MEMBERS:
+        if sum(value.counts.values()) > len(counts) + _MOST_REPEATS:
             return f"{{{', '.join(f'{said(face)}:{count}' for face, count in counts)}}}"
         return f"{{{', '.join(said(face) for face, count in counts for _ in range(count))}}}"
     if isinstance(value, Open):

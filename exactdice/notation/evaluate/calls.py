@@ -1,6 +1,7 @@
 """Calling a rule, and adding to a call that may come back."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -29,7 +30,9 @@ from exactdice.notation.evaluate.scope import is_free, is_held
 from exactdice.notation.evaluate.terms import (
     Argument,
     Choose,
+    ChooseFrom,
     Invoke,
+    Let,
     Operation,
     Settle,
     Term,
@@ -177,13 +180,17 @@ class Calls:
         return self._namer.at(site, body, names)
 
     def _naming_pools(self, use: Use) -> Body:
-        """The rule, as if it named each pool that it is handed: as late and briefly as can be."""
+        """The rule, as if it named each pool that it is handed: as late and briefly as can be.
+
+        Where dice are picked, it is named first, so that all the rest is followed once per throw.
+        """
         if use not in self._naming_bodies:
             parameters, term = self._bodies[use]
             pools = {t.name for t in term.walk() if isinstance(t, Variable) and t.is_pool}
             handed = tuple(f"{name}#handed" if name in pools else name for name in parameters)
+            named = Let if any(isinstance(t, ChooseFrom) for t in term.walk()) else sunk
             for name, given in zip(parameters, handed, strict=True):
-                term = sunk(name, Argument(given), term) if name in pools else term
+                term = named(name, Argument(given), term) if name in pools else term
             self._naming_bodies[use] = Body(handed, term)
         return self._naming_bodies[use]
 
@@ -281,7 +288,7 @@ def _pending(state: State | Choice, added: Value) -> Pending:
     if isinstance(added, Open) and (made := made_choice(state)):
         option, cases = made
         cases = cases.mapped(partial(_plus, OF_VALUES["+"], added))
-        return Pending(cast(Choice, state).with_only(option, cases))
+        return Pending(replace(cast(Choice, state), options={option: cases}))
     return Pending(state, cast(Numeric, added))
 
 

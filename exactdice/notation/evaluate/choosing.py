@@ -6,6 +6,7 @@ a gain on the way to the choice, and so the choice is one state however many poi
 """
 
 from collections.abc import Hashable
+from dataclasses import replace
 from fractions import Fraction
 
 from exactdice.distribution.cases import Cases, sure
@@ -70,7 +71,7 @@ class Player:
         best = (min if choice.is_opposed == (self.goal.sign > 0) else max)(
             worths, key=worths.__getitem__
         )
-        return choice.with_only(best, options[best])
+        return replace(choice, options={best: options[best]})
 
     def _expected(self, cases: Cases[Value]) -> Numeric:
         def worth(value: Value) -> Numeric:

@@ -68,6 +68,9 @@ def applied(
     if len(runs) == 2:
         left, right = runs
         return lambda names: function(left(names), right(names))
+    if len(runs) == 3:
+        first, second, third = runs
+        return lambda names: function(first(names), second(names), third(names))
     return lambda names: function(*[run(names) for run in runs])
 
 

@@ -80,8 +80,6 @@ Found = TypeVar("Found")
 Options = tuple[Mapping[Option, Cases[Value]], Members | None]
 """Those of a choice, and the pool that they are picked from."""
 
-_OPTION_STEPS = 10
-
 
 class Evaluator:
     def __init__(
@@ -95,7 +93,8 @@ class Evaluator:
         self._namer, self._unrolls = self._pools.namer, unrolling is not None
         self._calls = Calls(main, bodies, self._code, self._pools, unrolling)
         self._codes: dict[tuple[Term, Place], Code] = {}
-        self._memos: list[dict[tuple[Value, ...], Cases[Value]]] = []
+        self._forgetters: list[Callable[[], None]] = [self._calls.forget]
+        self._sure_option = cache(sure)
         self._allowance = work.left()
         self._ignores_faces = ignores_faces(main, bodies)
         picks = any(isinstance(term, ChooseFrom) for term in terms_of(main, bodies))
@@ -132,7 +131,7 @@ class Evaluator:
             return code
         run, used = self._blamed(term, code.cases), sorted(term.names)
         memo: dict[tuple[Value, ...], Cases[Value]] = {}
-        self._memos.append(memo)
+        self._forgetters.append(memo.clear)
 
         def remembered(names: Names) -> Cases[Value]:
             key = tuple([names[name] for name in used])
@@ -367,43 +366,58 @@ class Evaluator:
         return Random(applied(run, [part.cases for part in self._parts(term)]))
 
     def _choose(self, term: Choose) -> Code:
-        runs = list(enumerate([part.cases for part in self._parts(term)], 1))
+        parts = self._parts(term)
+        runs = list(enumerate(map(self._option, parts), 1))
 
         def options(names: Names) -> Options:
             return {number: run(names) for number, run in runs}, None
 
-        return self._facing(term, options)
+        if sure_values(parts):
+            return self._facing(term, options)
+        return Random(self._facing(term, partial(self._namer.at, REUSED, options)).cases)
+
+    def _option(self, code: Code) -> Callable[[Names], Cases[Value]]:
+        """Many choices may offer one call or number, and it is valued once for them all."""
+        return applied(self._sure_option, [code.value]) if isinstance(code, Sure) else code.cases
 
     def _choose_from(self, term: ChooseFrom) -> Code:
-        pool, name = cast(Variable, term.parts[0]).name, term.pick.name
-        body = self._part(term.parts[1], term.names | {name}).cases
-        picks = cache(single_members if term.pick.how == "one" else parts_of)
+        """Many pools have a part in common, and the body is followed once for each part."""
+        (pool, body), name = term.parts, term.pick.name
+        run, used = self._blamed(body, self._option(self._code(body))), sorted(body.names - {name})
+        given, reader = cast(Sure, self._code(pool)).value, self._pools.reader
+        picks_of = single_members if term.pick.how == "one" else parts_of
+        picks = cache(lambda shown: (members := members_of(shown), picks_of(members)))
+        memos: dict[tuple[Value, ...], dict[Option, Cases[Value]]] = {}
+        self._forgetters.append(memos.clear)
 
         def options(names: Names) -> Options:
-            members = members_of(self._pools.reader.listed(as_pool(names[pool])))
-            found: dict[Option, Cases[Value]] = {}
-            pay_for(len(picked := picks(members)), _OPTION_STEPS)
-            for option, value in picked:
-                names[name] = value
-                found[option] = body(names)
-            return found, members
+            members, picked = picks(reader.listed(as_pool(given(names))))
+            key = tuple([names[other] for other in used])
+            known = memos.setdefault(key, {}) if are_seen(key) else {}
+            work.spend(work.PAIR * len(picked))
+            for option, value in picked.items():
+                if option not in known:
+                    pay_for(1, body.length)
+                    names[name] = value
+                    known[option] = run(names)
+            return {option: known[option] for option in picked}, members
 
-        return self._facing(term, options)
+        return Random(self._facing(term, partial(self._namer.at, REUSED, options)).cases)
 
-    def _facing(self, term: Choose, options: Callable[[Names], Options]) -> Code:
+    def _facing(self, term: Choose, options: Callable[[Names], Options]) -> Sure:
         node, used = cast(Expression, term.node), sorted(term.names)
         view = in_view(term.parts, term.names, self._code)
 
-        def run(names: Names) -> Cases[Value]:
-            found = self._namer.at(REUSED, options, names)
+        def run(names: Names) -> Value:
+            found = options(names)
             values = tuple([names[name] for name in used])
             if are_seen(values):
-                return sure(Pending(Choice(node, term.is_opposed, partial(view, values), *found)))
+                return Pending(Choice(node, term.is_opposed, view, values, *found))
             seen = view(values)  # What has been read of a pool is known only while it is held.
-            choice = Choice(node, term.is_opposed, lambda: seen, *found)
-            return sure(Pending(self.player.facing(choice)))
+            choice = Choice(node, term.is_opposed, lambda _: seen, (), *found)
+            return Pending(self.player.facing(choice))
 
-        return Random(run)
+        return Sure(run)
 
     def _settle(self, term: Settle) -> Code:
         result, *goal = (part.cases for part in self._parts(term))
@@ -417,9 +431,8 @@ class Evaluator:
         def run(names: Names) -> Cases[Value]:
             if self.player.has_judged_early:
                 # What was remembered holds choices that were made for another goal.
-                for memo in self._memos:
-                    memo.clear()
-                self._calls.forget()
+                for forget in self._forgetters:
+                    forget()
             targets = [self._reused(target, names) for target in goal]
             worth = partial(chance, term.test, targets) if term.test else mean_of
             self.player.goal = Goal(worth, -1 if term.wants_low else 1, is_mean=not term.test)

@@ -1,8 +1,7 @@
 """What can be picked from a pool, in the order that breaks ties."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Mapping
 from math import prod
 from typing import cast
 
@@ -13,7 +12,7 @@ from exactdice.notation.evaluate.values import Members, Named, Value
 from exactdice.pools.pool import Face, Shown
 from exactdice.series import work
 
-Picks = Sequence[tuple[Members, Value]]
+Picks = Mapping[Members, Value]
 """Each pick, and what the name then stands for."""
 
 
@@ -33,25 +32,21 @@ def single_members(members: Members) -> Picks:
             "One member is to be picked from a pool that can be empty. "
             "Say what happens then, as in if size(p) = 0 then 0 else choose one x of p: x."
         )
-    return [((m,), Named(m) if isinstance(m, str) else m) for m in dict.fromkeys(members)]
+    return {(m,): Named(m) if isinstance(m, str) else m for m in members}
 
 
 def parts_of(members: Members) -> Picks:
     """Those with most members first, and of those, the one whose highest members are higher."""
-    counts = Counter[Face](reversed(members))
+    counts = Counter(members)
     number = prod([count + 1 for count in counts.values()])
-    work.spend(work.outcomes(number) + work.SLOT * number * len(members))
-    takings = product(*[range(count, -1, -1) for count in counts.values()])
-    faces = tuple(counts)
-    return [_part(faces, taken) for taken in sorted(takings, key=sum, reverse=True)]
+    work.spend(work.outcomes(number) + work.SLOT * number * len(members) // 4)
+    parts: list[Members] = [()]
+    for face, count in counts.items():
+        parts = [(face,) * taken + part for taken in range(count + 1) for part in parts]
+    return dict(map(_rising, sorted(parts, key=len)[::-1]))
 
 
 @work.cached(4096)
-def _shared(members: Members) -> tuple[Members, Shown]:
-    """Equal parts of different pools are one object, which is the quickest to look up."""
-    return members, Shown(Counter[Face](members))
-
-
-def _part(faces: Sequence[Face], taken: Sequence[int]) -> tuple[Members, Shown]:
-    falling = [face for face, count in zip(faces, taken, strict=True) for _ in range(count)]
-    return _shared(cast(Members, tuple(reversed(falling))))
+def _rising(part: Members) -> tuple[Members, Shown]:
+    """Equal parts of different pools share one object."""
+    return part[::-1], Shown(Counter[Face](part))

@@ -10,8 +10,10 @@ from exactdice.distribution.distribution import Distribution, deferred
 from exactdice.distribution.rolled import Rolled, cases_of, distribution_of
 from exactdice.distribution.tails import Numeric, Open, Tangled
 from exactdice.errors import ExactDiceError
+from exactdice.figures import quoted
 from exactdice.notation.evaluate.recursion import moves_in
 from exactdice.notation.evaluate.values import Choice, Option, Pending, Seen, State, Value
+from exactdice.notation.syntax.canonical import canonical
 from exactdice.solve.chains import NeverEndsError, endings
 from exactdice.solve.play import Turn, best_play
 from exactdice.solve.totals import Moves, total
@@ -52,9 +54,10 @@ class Strategy:
             self._play = best_play(start, self._turn, self._payoff)
         except NeverEndsError as error:
             state = cast(Pending, error.state).state
+            where = state if isinstance(state, State) else quoted(canonical(state.node))
             raise ExactDiceError(
-                "This rule may never end: some way of playing comes back for ever to "
-                f"{state if isinstance(state, State) else 'one choice'}."
+                f"This rule may never end: some way of playing comes back to {where} for ever. "
+                "Count the tries, or give such an option a result of its own."
             ) from None
         self.worth = goal.sign * self._play.worth[0]
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, NoReturn, cast
 
@@ -65,25 +66,21 @@ class Pending(NamedTuple):
     added: Numeric = 0
 
 
+@dataclass(eq=False, slots=True)
 class Choice:
-    """One occasion to choose. `pool` is what a pick is made from."""
+    """One occasion to choose."""
 
-    __slots__ = ("is_opposed", "node", "options", "pool", "seen")
+    node: Expression
+    is_opposed: bool
+    view: Callable[[Sequence[Value]], Seen]
+    values: Sequence[Value]
+    """Those of the names in it. Only advice needs them put through the view."""
+    options: Mapping[Option, Cases[Value]]
+    pool: Members | None
+    """What a pick is made from."""
 
-    def __init__(
-        self,
-        node: Expression,
-        is_opposed: bool,
-        seen: Callable[[], Seen],
-        options: Mapping[Option, Cases[Value]],
-        pool: Members | None,
-    ) -> None:
-        self.node, self.is_opposed, self.seen = node, is_opposed, seen
-        self.options, self.pool = options, pool
-
-    def with_only(self, option: Option, cases: Cases[Value]) -> Choice:
-        """The choice once it has been made."""
-        return Choice(self.node, self.is_opposed, self.seen, {option: cases}, self.pool)
+    def seen(self) -> Seen:
+        return self.view(self.values)
 
 
 Members = tuple[int | str, ...]
