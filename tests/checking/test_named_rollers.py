@@ -247,6 +247,7 @@ def test_avrae_s_own_engine_in_every_frame(frame, is_pasted):
         ("**Result**: 90d6 (1, 4, 2...\n**Total**: 301", 1),
         ("**Result**: 1d20 (16) + 2", 1),
         ("**Damage**: 1d6 (4) doubled = `8`", 1),
+        ("It deals 1d6 damage, and more at 5th level (2d6).", 0),
         ("[19 results omitted for output size.]", 19),
         ("**Result**: 2 + 2\n**Total**: 4\n!r 5d10>=8\n> 1d6 (9) = `9`", 0),
     ],
@@ -288,6 +289,10 @@ def test_dice_maiden_s_aliases_and_sums(request_, dice, total, meaning, is_paste
     rolls = [(odds(query).distribution, result) for query, result in read(text)]
     assert rolls == ([(odds(meaning).distribution, total)] if meaning else [])
     assert counted(text)[2] == (not meaning)
+
+
+def test_another_bot_s_marked_total_is_not_taken_for_avrae_s():
+    assert read("1d20 (4) = `4`\nAna: 2d6: [3, 4] = `7`") == [("1d20", 4), ("2d6", 7)]
 
 
 def chat_log(*messages):

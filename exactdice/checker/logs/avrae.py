@@ -34,7 +34,7 @@ def records(earlier: str, text: str) -> list[Record]:
         if roll := _roll(working, total[2] or total[3], may_follow_words=is_marked):
             found.append(roll)
         elif DICE.search(working):
-            return [_not_understood()] if is_marked else []
+            return [_not_understood()] if is_marked and _GROUP.search(working) else []
     return [] if _GROUP.search(text, start) else found
 
 

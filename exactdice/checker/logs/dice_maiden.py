@@ -9,6 +9,7 @@ as `6 4d6 k3`, has the request on one line and each roll on a later one.
 
 import re
 
+from exactdice import limits
 from exactdice.checker.logs.notation import printed
 from exactdice.checker.record import OURS, NotTestableError, Record
 from exactdice.figures import quoted
@@ -70,7 +71,8 @@ def records(earlier: str, text: str) -> list[Record]:
     total, groups = _TOTAL.search(answer), _DICE.findall(answer)
     if not (total or groups):
         return []
-    formula = _translated(_spelt_out(request[2]), is_older=bool(request[1]))
+    is_short = len(request[2]) <= limits.QUERY_LENGTH
+    formula = is_short and _translated(_spelt_out(request[2]), is_older=bool(request[1]))
     if not formula:
         raise NotTestableError(f"Dice Maiden's {quoted(request[2])} has no sure meaning here.")
     dice = () if "df" in formula else tuple(map(printed, groups))  # Fudge dice show as signs.

@@ -19,8 +19,8 @@ _CSV_HEADER = re.compile(
     r"^(?=.*\bcontent\b)(?=.*\bauthor).*?([,;\t])", re.MULTILINE | re.IGNORECASE
 )
 _TEXT_SIGNS = re.compile(
-    r"^Guild: .*\nChannel: |^\*\*Total\*\*: |Request: (?:`|.* Rolls?: )|[)\]0-9] = `-?[0-9]+`"
-    r"|^(?:To Hit: .*|Result: .*)d[0-9]\w* \(.*(?: = |\nTotal: )",
+    r"^Guild: .*\nChannel: |^\*\*Total\*\*: |Request: (?:`|.* Rolls?: )"
+    r"|d[0-9]\w* \([^=\n]* = `|^(?:To Hit|Result): [^(\n]*d[0-9]\w* \(.*(?: = |\nTotal: )",
     re.MULTILINE,
 )
 _JSON_KEYS = re.compile(r'"messages"\s*:\s*\[\s*\{')
@@ -29,7 +29,7 @@ _SAID = ("content", "embed-description", "embed-field-value")
 _IS_BOT = {"author": False, "author-name": False}
 _IS_BOT |= {"author-tag": True, "bot-label": True, "bot-tag": True}
 _MARKDOWN = {"strong": "**", "b": "**", "s": "~~", "code": "`", "br": "\n", "div": "\n"}
-_SHOWS_DICE = re.compile(rf"{DICE.pattern}.*(?:[(\[][*~]*[0-9]|[^<>]=|->)|Roll: `", re.IGNORECASE)
+_WHAT_FELL = re.compile(r"[(\[][*~]*[0-9]+\b|[^<>]=|->")
 _OMITTED = re.compile(r"\[([0-9]{1,3}) results omitted")
 
 Lines = Iterable[tuple[int, str]]
@@ -133,7 +133,7 @@ def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
         if avrae.TOTAL_LINE.match(text) and " = " not in held:
             yield held_at, (held, text)
             text = ""
-        elif "Request: " in held or _SHOWS_DICE.search(held):
+        elif _may_be_a_roll(held):
             yield held_at, ("", held)
         if request and dice_maiden.SET_LINE.match(text):
             yield number, (request, text)
@@ -144,6 +144,13 @@ def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
             request = text if "Request: " in text else ""
         # A player may quote a roll, or ask for one.
         held_at, held = number, "" if text.startswith((">", "!", "/")) else text
+
+
+def _may_be_a_roll(text: str) -> bool:
+    if "Request: " in text or "Roll: `" in text:
+        return True
+    dice = DICE.search(text)
+    return bool(dice and _WHAT_FELL.search(text, dice.end() - 1))
 
 
 def _records(roster: Roster, lines: tuple[str, str]) -> list[Record]:

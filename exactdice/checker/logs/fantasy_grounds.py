@@ -18,7 +18,7 @@ from exactdice.figures import quoted
 
 _PAGE = re.compile(r"<b>(?:Chat log|Session) started at |<font color=.*</font> \[.* = ")
 _CUT = re.compile(r"<(font)\b")
-_WHO_AND_WHAT = re.compile(r">([^:<]*)[^<]*</font>\s*\[([^\]=]*[a-zA-Z][^\]=]*)")
+_WHO_AND_WHAT = re.compile(r"[^>]*>([^:<]*)[:<].*?/font>\s*\[([^\]=]*[a-zA-Z][^\]=]*)", re.DOTALL)
 _ROLL = re.compile(r"\s*\[(.*?) ?= ?(-?[0-9]+)\]\s*")
 _TERM = r"(?:[0-9]*[dgrpby](?:[0-9]+|F)(?:[kd][hl]?[0-9]+)?|[0-9]+)"
 _SUM = re.compile(rf"-?{_TERM}(?:[-+]{_TERM})*")
@@ -45,7 +45,7 @@ def _rolls(blocks: Iterable[str]) -> Iterator[tuple[int, tuple[str, bool]]]:
     """
     rerolled: set[tuple[str, ...]] = set()
     for number, _, html in web_pages.pieces(blocks, _CUT):
-        if roll := _WHO_AND_WHAT.search(html):
+        if roll := _WHO_AND_WHAT.match(html):
             if _REROLLED.search(html):
                 rerolled.add(roll.groups())
             yield number, (html, roll.groups() in rerolled)
