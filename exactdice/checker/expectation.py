@@ -28,6 +28,10 @@ class _Nearly(Odds):
 
 
 def names_of(odds: Odds) -> list[str]:
+    if odds.joint:
+        raise ExactDiceError(
+            "A roller is tested on one result at a time, and this roll has several."
+        )
     return [name for name in odds.outcomes if name != UNRESOLVED]
 
 

@@ -18,11 +18,21 @@ class Joint(NamedTuple):
     chances: Mapping[tuple[int | str, ...], Fraction]
 
     def outcomes(self) -> dict[str, Fraction]:
-        """Each combination as a named outcome, such as "tier hit, burnt 1", the first one last."""
+        """Each combination as a named outcome, such as "tier hit & burnt 1", the first one last."""
         return {
-            ", ".join(map("{} {}".format, self.fields, values)): chance
+            " & ".join(map("{} {}".format, self.fields, values)): chance
             for values, chance in reversed([*self.chances.items()])
         }
+
+    def chance(self, wanted: str) -> Fraction | None:
+        """Of such an outcome, or of a part of one: "tier hit". None if it names no result."""
+        parts = {part.strip() for part in wanted.lower().split("&")}
+        if not all(part.partition(" ")[0] in self.fields and " " in part for part in parts) or "+" in wanted:
+            return None
+        outcomes = self.outcomes().items()
+        return sum(
+            (p for name, p in outcomes if parts <= {*name.lower().split(" & ")}), Fraction(0)
+        )
 
 
 class Odds(NamedTuple):

@@ -44,6 +44,8 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
                 also_kind, seconds[index] = figure(question, odds, also, bounded)
         progress.advance()
     assert show is not None
+    if odds.joint and not any(value for _, value in firsts.values()):
+        raise ExactDiceError(f"The results are never {quoted(show)} in this grid.")
     starts = range(0, count, width)
     rows, columns = (*asked.axes, None, None)[:2]
     return Grid(
@@ -68,9 +70,14 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
 def _by_outcome(asked: Ranged, names: Sequence[str], also: str) -> Grid:
     """With no success to show, each named outcome is a column."""
     if len(asked.axes) > 1 or also:
+        names = names[: limits.LIST_LENGTH]
         raise ExactDiceError(f"Say which outcome to show: {listed(map(quoted, names), 'or')}.")
     first = grid(asked, names[0])
-    cells = [[odds.outcomes[name] for name in names] for odds in map(solved, asked.questions)]
+    # Of several results, a combination may be possible in only some of the cells.
+    found = [odds.outcomes for odds in map(solved, asked.questions)]
+    names = list(dict.fromkeys([*names, *(name for some in found for name in reversed([*some]))]))
+    limits.at_most(len(names), limits.GRID_SIDE, "The number of outcomes in a grid")
+    cells = [[outcomes.get(name, Fraction(0)) for name in names] for outcomes in found]
     return replace(first, columns=names, cells=cells, caption="each outcome", is_goal=False)
 
 
@@ -104,6 +111,8 @@ def rulings_of(questions: Sequence[Question]) -> list[str]:
 
 def figure(question: Question, odds: Odds, show: str, bounded: set[str]) -> tuple[str, Fraction]:
     """The figure and its kind. One that is only a bound adds the ruling that says so."""
+    if odds.joint and (chance := odds.joint.chance(show)) is not None:
+        return "chance", chance
     parts = [show] if _spelt(show, odds) in odds.outcomes else show.split("+")
     if (names := {_spelt(part.strip(), odds) for part in parts}) <= odds.outcomes.keys():
         if odds.unresolved:

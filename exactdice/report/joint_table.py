@@ -22,11 +22,11 @@ def joint_tables(joint: Joint) -> Iterator[Block]:
     else:
         yield _crossed(joint, *margins)
     means = [
-        f"{name} is {rounded(sum((int(value) * p for value, p in margin.items()), Fraction(0)))}"
+        f"{rounded(sum((int(value) * p for value, p in margin.items()), Fraction(0)))} for {name}"
         for name, margin in zip(joint.fields, margins, strict=True)
         if isinstance(next(iter(margin)), int) and sum(margin.values()) == 1
     ]
-    yield f"The mean of {listed(means)}." if means else ""
+    yield f"The mean is {listed(means)}." if means else ""
 
 
 def _margin(joint: Joint, place: int) -> Margin:

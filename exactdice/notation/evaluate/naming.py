@@ -313,7 +313,9 @@ class Namer:
             if key in outer.adopted:
                 return rest(outer.adopted[key])
         throws = most_throws(pool) or inf
-        is_listed = site in self._listing_sites or self.lists_at_once
+        # A rule that has ruled out a token's symbols may go on to add it up.
+        is_mixed = any({int, str} <= dice.die.kinds for dice in sources(pool))
+        is_listed = site in self._listing_sites or self.lists_at_once or is_mixed
         is_first = self.lists_at_once and self._throws == 1
         if is_listed and throws <= (_MANY_THROWS if is_first else _SOME_THROWS):
             return self._throw_by_throw(self._lister.throws(pool), rest)

@@ -67,7 +67,9 @@ def traps(results: Results) -> Iterator[Trap]:
         elif isinstance(node, Fields):
             yield from _in_fields(node, results)
         elif isinstance(node, Call) and node is not results.program.result and results.fields(node):
-            yield Trap(node, "A rule with several results can only stand alone,", "")
+            yield Trap(
+                node, "A rule with several results can only stand alone,", "Ask for it by itself."
+            )
     yield from _in_given(results.program, results)
     yield from _misplaced_choices(results.program, results)
     yield from _in_result(results.program, results)
@@ -232,7 +234,9 @@ def _is_one_die(node: Expression) -> bool:
 def _is_rolled_once(node: Expression, results: Results) -> bool:
     names = (found for found in walk(node) if isinstance(found, Name))
     values = (value for name in names for value in results.values(name))
-    return not _holds(node, Dice, Call) and any(_holds(v, Dice, Call, Name) for v in values)
+    if results.rolls(node) or _holds(node, Call):
+        return False
+    return any(results.rolls(value) or _holds(value, Call, Name) for value in values)
 
 
 def _holds(node: Expression, *kinds: type) -> bool:
