@@ -27,7 +27,10 @@ class Joint(NamedTuple):
     def chance(self, wanted: str) -> Fraction | None:
         """Of such an outcome, or of a part of one: "tier hit". None if it names no result."""
         parts = {part.strip() for part in wanted.lower().split("&")}
-        if not all(part.partition(" ")[0] in self.fields and " " in part for part in parts) or "+" in wanted:
+        if (
+            not all(part.partition(" ")[0] in self.fields and " " in part for part in parts)
+            or "+" in wanted
+        ):
             return None
         outcomes = self.outcomes().items()
         return sum(

@@ -206,6 +206,8 @@ class _Attempts(Generic[Found]):
             with suppress(Tangled, RecursionError):
                 if (found := self._unrolled()) is not None:
                     return found
+        if self.given < FAINT_TAIL:
+            raise LimitError('The test after "given" never holds, or too seldom to be followed.')
         raise refusals[0] if refusals else LimitError(_TOO_DEEP)
 
     @property
