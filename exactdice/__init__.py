@@ -35,8 +35,10 @@ if TYPE_CHECKING:
     from exactdice.api.cards import cards
     from exactdice.api.check import check
     from exactdice.api.compare import compare
+    from exactdice.api.duel import duel
     from exactdice.api.formula import formula
     from exactdice.api.initiative import initiative
+    from exactdice.api.melee import melee
     from exactdice.api.odds import odds
     from exactdice.api.rule import rule
     from exactdice.api.rules import rules
@@ -45,8 +47,6 @@ if TYPE_CHECKING:
     from exactdice.api.verify import verify
     from exactdice.distribution.distribution import Distribution, d
     from exactdice.games.mage.turn import turn
-    from exactdice.games.tribe8.duel import duel
-    from exactdice.games.tribe8.melee import melee
     from exactdice.query.answer import Answer
 else:
     _HOMES = {

@@ -63,6 +63,11 @@ _FORMAT = _choice("--format", api.FORMATS, listed(api.FORMATS, "or"), metavar="F
 _PAPER = _choice("--paper", api.PAPERS, f"the paper size (default: {api.PAPERS[0]})")
 _FLOOR = _number("--floor", "the roller reports anything lower as N")
 _CHARACTERS = 'a roll or NAME=ROLL, in quotes or with commas or "vs" between; "3 NAME" is three'
+_SIDES = _words(
+    "FIGHTER",
+    'the two sides, with "against" between; a fighter may begin with NAME=, a head count or a '
+    'range of them such as 1..5, and add "target NAME"',
+)
 _WANT = "such as 50%%, failure=5%% or mean=7; several are met together"
 
 COMMANDS = {
@@ -73,6 +78,11 @@ COMMANDS = {
         _argument("--want", action="append", metavar="W", help=_WANT),
     ),
     "initiative": _command("who acts first", _words("CHARACTER", _CHARACTERS)),
+    "duel": _command(
+        "a fight between two, for one round and to the finish",
+        _words("FIGHTER", 'two, each perhaps as NAME=FIGHTER, in quotes or with "vs" between'),
+    ),
+    "melee": _command("a fight between two sides, or the fairest of several", _SIDES),
     "table": _about_rolls(
         "a grid, from a query with one or two ranges",
         _QUERY,

@@ -90,6 +90,8 @@ class Game(NamedTuple):
     - with `characters`, `card(character, words)` and `side_by_side(characters, words)`, which give
       the keys of a [[card]]. Beside it lies `party.toml`, with characters to start from.
     """
+    fights: str | None = None
+    """The module for `duel` and `melee`. fighters.py says what it has."""
     kept: str | None = None
     """The module whose `with_rules(game, rules)` gives the game that knows a file's rules too."""
     as_logged: Callable[["Game"], "Game"] | None = None

@@ -73,6 +73,8 @@ class Kind(Generic[Made]):
     read: Callable[[Piece], Made]
     numbered: str = ""
     """What errors call an item, where they give its number and not its name."""
+    has_ranges: bool = False
+    """Whether a head count may be a range."""
 
 
 class Item(NamedTuple, Generic[Made]):
@@ -83,6 +85,8 @@ class Item(NamedTuple, Generic[Made]):
     is_opposed: bool
     """Whether "against" or "vs" stands before it."""
     start: int
+    counts: range | None = None
+    """Where its head count is a range. There is then an item for each head of the largest."""
 
 
 class _Gap(NamedTuple):
@@ -187,11 +191,12 @@ class Parting(Generic[Made]):
             assert label is not None
             piece = self._piece(first, last, label)
             made, heads = self._read(number, label, piece), self._heads(label.heads)
+            counts = heads if label.heads and label.heads.last is not None else None
             is_opposed = bool({*OPPOSING} & {*self._line.part(gap.stop, gap.start).words})
             start = self._line.tokens[gap.start].start
             found += [
-                Item(label.name, made, piece, is_opposed and not head, start)
-                for head in range(heads)
+                Item(label.name, made, piece, is_opposed and not head, start, counts)
+                for head in range(heads[-1])
             ]
         limits.at_most(len(found), self._kind.most, f"The number of {self._kind.plural}")
         return found
@@ -206,16 +211,17 @@ class Parting(Generic[Made]):
                 raise error.at(f"{self._kind.numbered} {number}") from None
             raise (error if place in str(error) else error.at(place)) from None
 
-    def _heads(self, token: Token | None) -> int:
+    def _heads(self, token: Token | None) -> range:
         if not token or token.number is None:
-            return 1
-        if token.last is not None:
-            raise Line(self._line.typed, (token,)).error(
-                f"{quoted(self._line.typed[token.start : token.end])} is a range of head counts. "
-                f"Give one, such as {token.last}."
+            return range(1, 2)
+        line, last = Line(self._line.typed, (token,)), token.last
+        if last is not None and not self._kind.has_ranges:
+            raise line.error(
+                f"{quoted(line.text)} is a range of head counts. Give one, such as {last}."
             )
-        heads = require_whole(token.number, "A head count", 1)
-        return limits.at_most(heads, self._kind.most, f"The number of {self._kind.plural}")
+        least = require_whole(token.number, "A head count", 1)
+        most = limits.at_most(last or least, self._kind.most, f"The number of {self._kind.plural}")
+        return range(least, most + 1)
 
     def _all_gaps(self, cuts: Sequence[int]) -> list[_Gap]:
         tokens, words, marks = self._line.tokens, self._line.words, self._kind.marks

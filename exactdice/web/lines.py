@@ -33,7 +33,7 @@ class Line(NamedTuple):
 def flags() -> dict[str, Sequence[str]]:
     """Every command that the page runs, with all the flags that it may be given there."""
     own = {name: tuple(command.numbers) for name, command in api.game_commands().items()}
-    return {**_ABOUT_ROLLS, "initiative": (), **own}
+    return {**_ABOUT_ROLLS, "initiative": (), "duel": (), "melee": (), **own}
 
 
 def effort_of(text: str) -> tuple[str, int]:

@@ -1,4 +1,4 @@
-"""How long Tribe 8 melees take."""
+"""How long fights take."""
 
 from exactdice import melee
 from tests.benchmarks.section import Section, prose, table
@@ -13,10 +13,19 @@ FIGHTERS = {
     "X": "sense 2+1 attack 3 defense 2 damage 11 stamina 25",
     "Y": "sense 3 attack 2+1 defense 3 damage 9 stamina 25 hea 1",
     "Z": "sense 1 attack 1+1 defense 2 damage 13 stamina 25",
+    "K": "sense 3+1 attack 3+1 defense 2+1 damage 12 stamina 25 crit table",
+    "L": "sense 2 attack 2+2 defense 2 damage 15 stamina 30 hea 1 crit table",
+    "G": "dex 4 wits 3 attack 8 damage 4 firearm dodge 7 soak 3",
+    "M": "dex 2 wits 3 arete 3 forces 3 vulgar damage soak 2",
+    "S": "dex 3 wits 2 attack 6 damage 5 dodge 4 soak 3",
+    "T": "dex 2 wits 2 attack 6 damage 5 firearm soak 3",
 }
-# A second letter is that fighter's target.
+# A second letter is that fighter's target. A head count stands before an x.
 FIGHTS = {
     "1 against 1": ("A", "W"),
+    "1 against 1, both with criticals": ("K", "L"),
+    "1 against 1 to 6 alike": ("A", "1..6xW"),
+    "1 with criticals against 1 to 6 alike": ("K", "1..6xW"),
     "2 against 2": ("A B", "W X"),
     "2 against 2, in pairs": ("AW BX", "WA XB"),
     "2 against 2, in a ring": ("AW BX", "WB XA"),
@@ -25,25 +34,30 @@ FIGHTS = {
     "3 against 3, in pairs": ("AW BX CY", "WA XB YC"),
     "3 against 3, in a ring": ("AW BX CY", "WB XC YA"),
     "4 against 4": ("A B C D", "W X Y Z"),
-    "4 against 6 alike": ("A B C D", "Z Z Z Z Z Z"),
+    "4 against 6 alike": ("A B C D", "6xZ"),
+    "Mage, 1 against 1": ("G", "M"),
+    "Mage, 1 against 1 to 6 alike": ("G", "1..6xS"),
+    "Mage, 2 against 2": ("G M", "S T"),
+    "Mage, 2 against 2, in pairs": ("GS MT", "SG TM"),
 }
 
 
 def side(letters):
     return [
-        f"{name}={FIGHTERS[name]} {' '.join(f'target {one}' for one in target)}"
-        for name, *target in letters.split()
+        f"{heads} {name}={FIGHTERS[name]} {' '.join(f'target {one}' for one in target)}"
+        for heads, _, (name, *target) in (word.rpartition("x") for word in letters.split())
     ]
 
 
 def row(name):
     fought = []
     (seconds,) = fastest(lambda: fought.append(melee(*map(side, FIGHTS[name]))), runs=1)
-    return [name, "to the finish" if fought[0].wins else "one round", f"{seconds:.2f}"]
+    largest = getattr(fought[0], "fights", fought)[-1]
+    return [name, "to the finish" if largest.wins else "one round", f"{seconds:.2f}"]
 
 
 def fights():
     method = """
-        Each Tribe 8 melee is run once. In *pairs*, each fighter targets the one who targets them;
-        in a *ring*, each targets the next."""
+        Each fight is run once, and is Tribe 8's unless it says Mage. In *pairs*, each fighter
+        targets the one who targets them; in a *ring*, each targets the next."""
     return Section([prose(method), table(["Fight", "Answered", "Seconds"], map(row, FIGHTS))])

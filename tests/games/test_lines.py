@@ -130,7 +130,7 @@ def test_a_doubtful_line_is_refused_with_lines_that_work(ask, line, offers):
         ("initiative " + "x" * 25_001, "limit is 25,000"),
         ("duel Cara Wolff", 'Did you mean "Wolf"'),
         ("duel Cara Ines", "Mage character"),
-        ("melee Cara against 1..5 Wolf", "range of head counts"),
+        ("initiative Cara against 1..5 Wolf", "range of head counts"),
     ],
     ids=lambda text: text[:40],
 )

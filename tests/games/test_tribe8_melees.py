@@ -11,12 +11,14 @@ from tests.oracles.enumeration import chance
 
 THUG = words(BRUTE)
 CONDITIONS = ("unhurt", "wounded", "unconscious", "dead")
+ENDS = (True, False), (False, True), (False, False), (True, True)
 
 
 def fought(fighters):
     sides = [{}, {}]
     for who, fighter in enumerate(fighters):
         extras = [f"{word} {fighter[word]}" for word in ("penalty", "total") if word in fighter]
+        extras += ["crit table"] * ("crit" in fighter) + ["book"] * ("book" in fighter)
         if "target" in fighter:
             extras.append(f"target F{fighter['target']}")
         sides[fighter["side"]][f"F{who}"] = " ".join([words(fighter), *extras])
@@ -70,7 +72,7 @@ def first_round_only(monkeypatch):
     def refuse(*_, **__):
         raise exactdice.LimitError("Too large.")
 
-    monkeypatch.setattr("exactdice.games.tribe8.rules.melee.Melee.ending", refuse)
+    monkeypatch.setattr("exactdice.solve.fights.fight.Fight.ending", refuse)
 
 
 @pytest.mark.slow
@@ -118,9 +120,42 @@ def test_special_rounds_against_brute_force(first_round_only, fighters):
     ids=["two on one", "one on two", "two on two", "a ring of four", "often a stalemate"],
 )
 def test_to_the_finish_against_brute_force(fighters):
-    found, ending = fought(fighters), oracle.melee_ending(fighters, start_of(fighters))
-    standing = (True, False), (False, True), (False, False), (True, True)
-    assert [*found.wins, found.both_down, found.stalemate] == [ending.get(s, 0) for s in standing]
+    assert_ending(fought(fighters), oracle.melee_ending(fighters, start_of(fighters)))
+
+
+def assert_ending(found, ending):
+    assert [*found.wins, found.both_down, found.stalemate] == [ending.get(s, 0) for s in ENDS]
+
+
+FRAIL = {**BRUTE, "sense": (1, 0), "damage": 25, "wounds": (13, 50, 75), "hea": -3}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "fighters",
+    [
+        [{**FRAIL, "side": 0, "crit": True, "attack": (3, 0)}, {**FRAIL, "side": 1, "crit": True}],
+        [{**FRAIL, "side": 0, "hea": -4}, *[{**FRAIL, "side": 1, "crit": True, "hea": -4}] * 2],
+    ],
+    ids=["a duel", "a gang"],
+)
+def test_criticals_against_brute_force(fighters):
+    # After four sixes in the river, the blow kills whatever the defense and penalties.
+    assert_ending(fought(fighters), oracle.critical_ending(fighters, river=4))
+
+
+@pytest.mark.parametrize("sides", [(0, 1), (0, 1, 1)])
+def test_the_book_against_brute_force(sides):
+    fighters = [{**FRAIL, "side": side, "sense": (1, who)} for who, side in enumerate(sides)]
+    fighters[-1]["book"] = True
+    found = fought(fighters)
+    assert_first_round(found, fighters)
+    assert_ending(found, oracle.melee_ending(fighters, start_of(fighters)))
+
+
+def test_by_the_book_a_shared_phase_has_no_order(run):
+    quick = THUG.replace("sense 2", "sense 3")
+    assert "1 5 A with B" in run("melee", f"A={THUG} total 5", f"B={quick} total 5 book").prose
 
 
 @pytest.mark.parametrize("name", PAIRS)
@@ -149,7 +184,7 @@ def test_a_fight_too_large_to_finish_gives_its_first_round(run):
     second = [f"B{n}={THUG} target A{n}" for n in range(3)]
     found = run("melee", *first, "against", *second, "--json").json
     assert (found["wins"], found["both_down"], found["stalemate"]) == (None, None, None)
-    assert "too large" in found["rulings"][0]
+    assert "too large" in found["rulings"][0] and "--effort" in found["rulings"][0]
     assert found["round"]["A2"] == exactdice.melee(first[:1], second[:1]).json()["round"]["A0"]
     assert "Fought to the finish" not in run("melee", *first, "against", *second).out
 
@@ -216,7 +251,10 @@ def test_a_melee_may_be_many_arguments(run):
         ([f"A={THUG} total -1", "against", f"B={THUG}"], '"-1"'),
         ([f"A={THUG} penalty 0..2", "against", f"B={THUG}"], "range"),
         ([f"A={THUG} traget B", "against", f"B={THUG}"], '"traget B"'),
-        ([f"A={THUG}", "against", f"1..5 B={THUG}"], "range of head counts"),
+        ([f"1..2 A={THUG}", "against", f"1..5 B={THUG}"], "Only one head count"),
+        ([f"A={THUG}", "against", f"0..5 B={THUG}"], "1 or more"),
+        ([f"A={THUG} crit best", "against", f"B={THUG}"], "not played in a fight"),
+        ([f"A={THUG} crit table", "against", f"B={THUG}", "book"], '"book" turns off'),
     ],
 )
 def test_a_bad_melee_is_refused(run, arguments, cause):

@@ -13,8 +13,11 @@ BONUSES = {3: 1, 5: 1, 6: 2}
 REROLLS = (1,)
 
 
-def result(roll, skill, bonus=0, table=False, bug=None, rows=None, thrown=None):
-    """The total, or FAILED. The table's rows that come up are added to `rows`."""
+def result(roll, skill, bonus=0, table=False, bug=None, rows=None, thrown=None, river=99):
+    """The total, or FAILED. The table's rows that come up are added to `rows`.
+
+    A river is stopped after so many sixes.
+    """
     dice = sorted(thrown or [roll(6) for _ in range(skill or 2)])
     if (dice[-1] if skill else dice[0]) == 1 and bug != "no automatic failure":
         return max(bonus, 0) if bug == "bonus on failure" else FAILED
@@ -30,7 +33,8 @@ def result(roll, skill, bonus=0, table=False, bug=None, rows=None, thrown=None):
             extra += dice[0] == 6
             dice.sort()
         total += BONUSES.get(row, 0)
-        while row == 6 and roll(6) == 6:
+        highest = total + river
+        while row == 6 and total < highest and roll(6) == 6:
             total += 1
     return total + bonus if bug == "no floor" else max(total + bonus, 0)
 
@@ -209,7 +213,9 @@ def melee_round(fighters, start, first_round=False):
 
     def rolls(who, skill, penalty):
         level, attribute = fighters[who][skill]
-        return results(level, attribute - penalty)
+        if skill == "attack" and (attacks := fighters[who].get("attacks")):
+            return gathered((max(t - penalty, 0), p) for t, p in attacks.items())
+        return results(level, attribute - penalty + fighters[who].get(f"{skill} bonus", 0))
 
     @cache
     def target(who):
@@ -272,6 +278,8 @@ def melee_round(fighters, start, first_round=False):
 
     def order(rolled):
         speeds = {w: speed(r, *fighters[w]["sense"]) for w, r in zip(standing, rolled, strict=True)}
+        if any(fighter.get("book") for fighter in fighters):
+            speeds = {who: speeds[who][:1] for who in speeds}
         ranks = sorted(set(speeds.values()), reverse=True)
         return tuple(
             tuple(tuple(w for w in standing if speeds[w] == r) for r in ranks if r[0] == moment)
@@ -311,3 +319,56 @@ def melee_ending(fighters, start):
         return gathered(parts) or {(True, True): 1}
 
     return ending(start, True)
+
+
+def critical_ending(fighters, river):
+    """`melee_ending`, where those with "crit" roll on the table and may gain speed."""
+
+    def attacks(fighter):
+        def attack(roll):
+            rows = set()
+            rolled = result(roll, *fighter["attack"], fighter.get("crit"), rows=rows, river=river)
+            return 2 in rows, total(rolled)
+
+        cases = every_way(attack).items()
+        shares = gathered((is_quick, p) for (is_quick, _), p in cases)
+        return [
+            (is_quick, share, {t: p / share for (quick, t), p in cases if quick == is_quick})
+            for is_quick, share in shares.items()
+        ]
+
+    options = list(product(*map(attacks, fighters)))
+
+    def moves(state, speeds):
+        for option in options:
+            now = [
+                {**fighter, "attacks": totals, "sense bonus": speed}
+                for fighter, (_, _, totals), speed in zip(fighters, option, speeds, strict=True)
+            ]
+            for after, p in melee_round(now, state).items():
+                next_speeds = tuple(is_quick for is_quick, _, _ in option)
+                yield after, next_speeds, p * prod(share for _, share, _ in option)
+
+    @cache
+    def ending(state):
+        """For each set of speeds. A round that hurts nobody leads to each by the same chances."""
+        every = [tuple(is_quick for is_quick, _, _ in option) for option in options]
+        up = [f["side"] for f, now in zip(fighters, state, strict=True) if not isinstance(now, str)]
+        if len(set(up)) < 2:
+            return dict.fromkeys(every, gathered([((0 in up, 1 in up), 1)]))
+        leaving, staying = {}, {}
+        for speeds in every:
+            cases = list(moves(state, speeds))
+            staying[speeds] = gathered((s, p) for after, s, p in cases if after == state)
+            leaving[speeds] = gathered(
+                (end, p * q)
+                for after, s, p in cases
+                if after != state
+                for end, q in ending(after)[s].items()
+            )
+        (stays,) = {frozenset(stay.items()) for stay in staying.values()}
+        leaves = 1 - sum(p for _, p in stays)
+        later = [(end, p * q / leaves) for s, p in stays for end, q in leaving[s].items()]
+        return {speeds: gathered([*leaving[speeds].items(), *later]) for speeds in every}
+
+    return ending(tuple(f.get("penalty", 0) for f in fighters))[(False,) * len(fighters)]

@@ -17,6 +17,10 @@ GAME = Game(
         "turn arete 4 focused, dodge 7, firearms 8",
         "initiative dex 4 wits 3 vs dex 2 wits 2",
         'initiative "Ana=dex 4 wits 3" "Bo=dex 2 wits 3"',
+        'duel "Ana=dex 2 wits 3 arete 3 forces 3 vulgar damage soak 2" \\\n'
+        '    "Bo=dex 3 wits 2 attack 6 damage 4 dodge 5 soak 3"',
+        'melee "Ana=dex 4 wits 3 attack 8 damage 4 firearm dodge 7 soak 3" against \\\n'
+        '    "1..3 Thugs=dex 2 wits 2 attack 4 damage 3 soak 3"',
         "tune 'arete 3 vs ?' --want 50%",
         "table arete 1..10 vs 3..10",
         "cards mage",
@@ -35,6 +39,7 @@ GAME = Game(
     letters=f"{__name__}.letters",
     characters=f"{__name__}.characters",
     cards=f"{__name__}.cards",
+    fights=f"{__name__}.fighters",
     commands={
         "turn": Command(
             "a Mage turn of several actions",

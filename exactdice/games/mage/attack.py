@@ -12,7 +12,7 @@ from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules import damage
 from exactdice.games.mage.rules.pools import Pool
 from exactdice.games.mage.rules.rolls import Roll
-from exactdice.games.mage.wording import those
+from exactdice.games.mage.wording import EFFECT_DAMAGE, those
 from exactdice.query.question import Question
 from exactdice.report.page import Block
 from exactdice.report.result_table import results
@@ -87,11 +87,7 @@ class AttackQuestion(RollQuestion):
         attack, hit = self.attack, super().odds_with(mine, theirs)
         turned = self.is_defence and self.actor.kind != "anti"
         left = -hit.distribution if turned else hit.distribution
-        if attack.kind == "arete":
-            forces = bool(attack.effect and attack.effect.forces)
-            done = damage.of_effect(left, attack.need, forces=forces)
-        else:
-            done = damage.of_weapon(left, attack.need, attack.damage or 0, firearm=attack.firearm)
+        done = damage.done_by(attack, left)
         return Odds(hit.outcomes, damage.soaked(done, attack.soak or 0))
 
     def result_name(self) -> str:
@@ -106,8 +102,7 @@ class AttackQuestion(RollQuestion):
             "Success is a hit, which may still do no harm.": not self.is_defence,
             "An attack that has fewer successes left than it needs does no harm.": attack.need > 1,
             _DAMAGE_AND_SOAK: attack.kind != "arete" or attack.soak,
-            "Assumed from later editions: 1, 2, 3, 4... successes do 0, 2, 6, 8... health levels, "
-            'and an effect with "forces" counts one success more.': attack.kind == "arete",
+            EFFECT_DAMAGE: attack.kind == "arete",
             "With endless tens, a firearm's chances of harm are irrational, so they are given as "
             "close lower bounds.": attack.firearm and attack.reroll == "always",
             "Best play aims at the hit, not at the damage.": (

@@ -28,7 +28,7 @@ SPELLINGS = {
 }
 TEXTS = ("attack", "defense")
 
-_HEALTH = ("", *WOUNDS, "incapacitated")
+HEALTH = ("", *WOUNDS, "incapacitated")
 """By the number of levels lost."""
 
 
@@ -37,9 +37,9 @@ def wound_of(character: Character) -> str:
     lost = {}
     for key, value in (*character.traits.items(), *character.texts.items()):
         if key == "levels" and isinstance(value, int) and value >= 0:
-            lost[key] = min(value, len(_HEALTH) - 1)
-        elif key in _HEALTH and value == 1:
-            lost[key] = _HEALTH.index(key)
+            lost[key] = min(value, len(HEALTH) - 1)
+        elif key in HEALTH and value == 1:
+            lost[key] = HEALTH.index(key)
         elif is_wound_key(key) and value != _when_unhurt(key):
             raise ExactDiceError(
                 f"{character.name}'s {quoted(key)} is not clear as a wound. In its place write the "
@@ -50,8 +50,8 @@ def wound_of(character: Character) -> str:
             f"{character.name}'s {listed(map(quoted, lost))} disagree. Keep one line, such as "
             f"levels = {max(lost.values())}."
         )
-    level = _HEALTH[max(lost.values(), default=0)]
-    if level == _HEALTH[-1]:
+    level = HEALTH[max(lost.values(), default=0)]
+    if level == HEALTH[-1]:
         raise ExactDiceError(f"{character.name} is incapacitated, and cannot roll.")
     return level
 

@@ -12,6 +12,10 @@ _REROLLS = {
     "never": "rerolling no tens",
     "best": "rerolling tens with best play",
 }
+EFFECT_DAMAGE = (
+    "Assumed from later editions: 1, 2, 3, 4... successes do 0, 2, 6, 8... health levels, "
+    'and an effect with "forces" counts one success more.'
+)
 
 
 def those(applies: Mapping[str, object]) -> list[str]:

@@ -1,7 +1,7 @@
 """Tribe 8, first edition (the Silhouette system), with its house rules."""
 
 from exactdice.games.tribe8 import plain_words
-from exactdice.query.game import Command, Game
+from exactdice.query.game import Game
 
 GAME = Game(
     "Tribe 8",
@@ -20,6 +20,8 @@ GAME = Game(
         '    "Cy=sense 2 attack 2+2 defense 2 damage 15 stamina 30 target Bo"',
         "melee Ash sense 3 attack 3+1 defense 3 damage 12 stamina 25 against \\\n"
         "    2 Thugs sense 1 attack 1 defense 1 damage 6 stamina 20",
+        "melee Ash sense 3 attack 3+1 defense 3 damage 12 stamina 25 crit table against \\\n"
+        "    1..4 Thugs sense 1 attack 1 defense 1 damage 8 stamina 20",
         "table skill 0..6 vs 2..8 --show fumble -o fumbles.pdf",
         "cards tribe8 --format html -o cards",
     ],
@@ -27,18 +29,5 @@ GAME = Game(
     own_words=("skill", "attribute", "sense"),
     characters=f"{__name__}.characters",
     cards=f"{__name__}.cards",
-    commands={
-        "duel": Command(
-            "a Tribe 8 fight, for one round and to the finish",
-            ("FIGHTER", 'two, each perhaps as NAME=FIGHTER, in quotes or with "vs" between'),
-        ),
-        "melee": Command(
-            "a Tribe 8 fight between two sides of any size",
-            (
-                "FIGHTER",
-                'the two sides, with "against" between; a fighter may begin with NAME= or a head '
-                'count, and add "target NAME", "penalty N" or "total N"',
-            ),
-        ),
-    },
+    fights=f"{__name__}.fighters",
 )

@@ -22,6 +22,7 @@ _NUMBERS = {"damage": 0, "stamina": 1, "armor": 0, "hea": None, "conscious": 1, 
 
 _NAMED = f"{ATTRIBUTE}|attribute|attr|stat"
 _WOUNDS = "Light Wound threshold/Deep Wound threshold/Instant Death threshold"
+_CRIT = "crit|crits|critical|criticals"
 _DM = "damage|dm|dmg"
 
 
@@ -55,6 +56,9 @@ FIGHTER_ROWS = (
     Row("conscious", f"conscious {VS} #", "conscious against|at? threshold? #", "Threshold", 1),
     Row("total", "total #", "", "Combat Sense total"),
     Row("target", "target &", "targets|targeting|attacks|attacking &"),
+    Row("crit=table", "crit table", f"take|takes|taking? {_CRIT} table?"),
+    Row("crit=plus", "crit +", f"no|without {_CRIT}|table table?"),
+    Row("crit=best", "crit best"),
 )
 
 
@@ -68,11 +72,14 @@ class Figures(NamedTuple):
     wounds: Thresholds | None = None
     """Where they are given in place of a Stamina."""
     target: str = ""
+    crit: str = "plus"
+    """For the extra sixes of each attack."""
 
     def __str__(self) -> str:
         numbers = {**self.numbers, "wounds": "/".join(map(str, self.wounds or ()))}
         said = {**numbers, "conscious vs": numbers.get("conscious", ""), "target": self.target}
         parts = [f"{w} {value}" for w, value in said.items() if value != "" and w != "conscious"]
+        parts += ["crit table"] * (self.crit == "table")
         return " ".join([*map(canonical, self.rolls.values()), *parts])
 
     @property
@@ -96,7 +103,7 @@ class Figures(NamedTuple):
             )
         fighter = Fighter(
             self.rolls["sense"],
-            self.rolls["attack"],
+            replace(self.rolls["attack"], crit=self.crit),
             self.rolls["defense"],
             numbers["damage"],
             wounds,
@@ -190,4 +197,8 @@ def of_fighter(side: Side, own: Figures, who: Character | None) -> Figures:
     hurt = penalty(side, own.penalty, is_fight=True)
     numbers = {**figures.numbers, **({"penalty": hurt} if hurt or own.penalty else {})}
     target = targets[0].name if targets else own.target
-    return Figures({**own.rolls, **rolls}, numbers, figures.wounds, target)
+    if (crit := side.value("crit", own.crit)) == "best":
+        raise side.every("crit")[0].error(
+            'is not played in a fight. Say "crit table" or "crit plus".'
+        )
+    return Figures({**own.rolls, **rolls}, numbers, figures.wounds, target, crit)

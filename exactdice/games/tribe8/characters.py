@@ -101,4 +101,4 @@ _STORED = Table(
     plain_traits=(*COMBAT_KINDS, *ATTRIBUTES),
     admits=ratings.admits,
 )
-_NO_NAME = {",", *COMBAT_KINDS, *(row.slot for row in arms.FIGHTER_ROWS)}
+_NO_NAME = {",", "crit", *COMBAT_KINDS, *(row.slot for row in arms.FIGHTER_ROWS)}

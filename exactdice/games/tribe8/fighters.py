@@ -1,115 +1,70 @@
-"""Reading the fighters of a duel or a melee."""
+"""A Tribe 8 fighter's table of words, and what the game makes of a fight."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
 
 from exactdice import limits
-from exactdice.errors import ExactDiceError, prefixed
-from exactdice.figures import listed, quoted
-from exactdice.games.tribe8 import GAME
-from exactdice.games.tribe8.rules.wounds import Fighter
-from exactdice.games.tribe8.slots import Entry
-from exactdice.games.tribe8.table import FIGHTER
-from exactdice.query.arguments import Arguments, Typed, joined
-from exactdice.query.characters import name_of
-from exactdice.query.items import (
-    BETWEEN_PEOPLE,
-    Item,
-    Kind,
-    Parting,
-    by_tables,
-    mentioned,
-    told_apart,
+from exactdice.errors import ExactDiceError
+from exactdice.figures import quoted
+from exactdice.games.tribe8 import arms, wording
+from exactdice.games.tribe8.characters import figures
+from exactdice.games.tribe8.rules import ties
+from exactdice.games.tribe8.rules.melee import Warrior
+from exactdice.games.tribe8.rules.phases import SenseRoll, phases
+from exactdice.games.tribe8.rules.wounds import PENALTY, Fighter
+from exactdice.games.tribe8.table import QUESTION
+from exactdice.query.fighters import Entry, Stage, one_fighter
+from exactdice.query.lexicon import BOOK, Side, Table
+from exactdice.report import page
+from exactdice.series import work
+from exactdice.solve.fights.combatant import DEAD, DOWN
+
+_warrior = work.cached(limits.FIGHTERS)(Warrior)
+
+
+def _entry(sides: Sequence[Side]) -> Entry[Fighter]:
+    side = one_fighter(sides)
+    who = side.character
+    whole = arms.of_fighter(side, figures(who) if who else arms.Figures(), who)
+    fighter = whole.fighter(who)
+    return Entry(fighter, wording.fighter(fighter), whole.target, side.has("book"))
+
+
+FIGHTER = Table(
+    *((*arms.FIGHTER_ROWS, BOOK), _entry, arms.EXAMPLE),
+    *(QUESTION.traits, QUESTION.titles, QUESTION.plain_traits),
+    leans=QUESTION.leans,
+    admits=QUESTION.admits,
 )
-from exactdice.query.labels import Labels
-from exactdice.query.vocabulary import Vocabulary
 
 
-class Sides(NamedTuple):
-    """Each side's fighters by name, where no two of either side have the same."""
-
-    first: Mapping[str, Fighter]
-    second: Mapping[str, Fighter]
-    figures: Mapping[str, str]
-    """What each fights with, in the plain form."""
-
-
-def of_duel(arguments: Sequence[Arguments], words: Vocabulary) -> Sides:
-    items = _items("duel", joined(arguments), words)
-    if len(items) != 2:
-        raise ExactDiceError(
-            f"A duel needs two fighters, each like 'Ash={FIGHTER.example}'. For more, use melee."
-        )
-    return _sides(items, 1)
-
-
-def of_melee(arguments: Sequence[Arguments], words: Vocabulary) -> Sides:
-    """With no "against", the sides are two arguments, or the line's only two items."""
-    items = _items("melee", joined(arguments), words)
-    counts = [place for place, item in enumerate(items) if item.is_opposed]
-    starts = {item.start for item in items}
-    if not counts and (len(arguments) == 2 or len(starts) == 2):
-        edge = max(starts) if len(starts) == 2 else len(joined(arguments[:1]).line.typed)
-        counts = [sum(item.start < edge for item in items)]
-    if len(counts) != 1 or not 0 < counts[0] < len(items):
-        raise ExactDiceError(
-            'A melee is two sides with one "against" between them. '
-            f"Each fighter is like 'Ash={FIGHTER.example}'."
-        )
-    return _sides(items, counts[0])
-
-
-def listing(figures: Mapping[str, str]) -> list[str]:
-    """A line for each set of figures, with all who have it."""
-    return [
-        f"{listed(name for name in figures if figures[name] == some)}: {some}"
-        for some in dict.fromkeys(figures.values())
-    ]
-
-
-def _items(command: str, typed: Typed, words: Vocabulary) -> list[Item[Entry]]:
-    tables = {GAME.name: FIGHTER}
-    labels = Labels(words.reader(tables), of_people=True)
-    fits, read = by_tables(words, tables, mentioned(typed, labels))
-    kind = Kind(
-        command,
-        "characters",
-        BETWEEN_PEOPLE,
-        2,
-        limits.FIGHTERS,
-        labels,
-        fits,
-        lambda piece: read(piece).asked().only(),
-    )
-    return Parting(typed, kind).items()
-
-
-def _sides(items: Sequence[Item[Entry]], count: int) -> Sides:
-    names, places = told_apart(items), (range(count), range(count, len(items)))
-    sides: tuple[dict[str, Fighter], dict[str, Fighter]] = {}, {}
-    figures = {}
-    for side, ours, theirs in zip(sides, places, reversed(places), strict=True):
-        # An enemy who shares a name with one of ours answers to it, whatever number it was given.
-        own_names = told_apart([items[who] for who in theirs])
-        enemies = [(names[who], who) for who in theirs]
-        enemies += [pair for pair in zip(own_names, theirs, strict=True) if items[pair[1]].name]
-        for who in ours:
-            entry = items[who].made
-            with prefixed(quoted(names[who])):
-                target = _target(entry.target, enemies) if entry.target else None
-            side[names[who]] = replace(entry.fighter, target=target)
-            figures[names[who]] = str(
-                entry._replace(target="" if target is None else names[target])
+def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
+    """One "book" is the whole fight's."""
+    everyone = {name: entry.fighter for name, entry in entries.items()}
+    is_by_the_book = any(entry.is_by_the_book for entry in entries.values())
+    for name, fighter in everyone.items():
+        if is_by_the_book and fighter.attack.crit == "table":
+            raise ExactDiceError(
+                f'{quoted(name)} has "crit table", a house rule that "book" turns off. '
+                'Leave one out, or say "crit plus".'
             )
-    return Sides(*sides, figures)
+    return Stage(
+        [_warrior(fighter, is_by_the_book) for fighter in everyone.values()],
+        list(wording.fight_rulings([*everyone.values()], is_by_the_book)),
+        fallen={DOWN: "unconscious", DEAD: "dead"},
+        wounds={penalty: (wound, wording.WOUNDS[wound]) for wound, penalty in PENALTY.items()},
+        opening=_phases(everyone, is_by_the_book),
+    )
 
 
-def _target(said: str, enemies: Sequence[tuple[str, int]]) -> int:
-    fits = {name: who for name, who in reversed(enemies) if name_of(name) == name_of(said)}
-    if not fits:
-        names = listed(map(quoted, {who: name for name, who in reversed(enemies)}.values()), "or")
-        raise ExactDiceError(f'After "target" comes the name of an enemy: {names}.')
-    if len(fits) > 1:
-        raise ExactDiceError(f"The target may be {listed(map(quoted, sorted(fits)), 'or')}.")
-    return fits.popitem()[1]
+def _phases(everyone: Mapping[str, Fighter], is_by_the_book: bool) -> page.Block:
+    """The order of the first round, when every total is already rolled."""
+    rolls = [
+        SenseRoll(name, one.total, *(() if is_by_the_book else ties.edge(one.sense)))
+        for name, one in everyone.items()
+        if one.total is not None
+    ]
+    rows = [
+        (str(number), str(total), ", then ".join(" with ".join(tied) for tied in order))
+        for number, (total, order) in enumerate(phases(rolls), 1)
+    ]
+    return page.Table(("phase", "total", "who acts"), rows) if len(rolls) == len(everyone) else ""

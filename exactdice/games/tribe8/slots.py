@@ -1,8 +1,7 @@
-"""From the slots that a question fills to Tribe 8's tests, runners and fighters."""
+"""From the slots that a question fills to Tribe 8's tests and runners."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError
@@ -14,9 +13,8 @@ from exactdice.games.tribe8.question import TestQuestion
 from exactdice.games.tribe8.rules import phases, taking
 from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
-from exactdice.games.tribe8.rules.wounds import Damage, Fighter, hurt
+from exactdice.games.tribe8.rules.wounds import Damage, hurt
 from exactdice.games.tribe8.traits import WEAPONS, lacking
-from exactdice.query.characters import Character
 from exactdice.query.game import Runner
 from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, IncompleteError, Side, either_side
 from exactdice.query.question import Question
@@ -25,17 +23,6 @@ _BODY = ("wounds", "stamina", "armor")
 _OF_EITHER = ("mod", "penalty", "wound", "healed", "crit", "take", "bare", "rolled")
 _IN_INITIATIVE = ("penalty", "wound", "healed", "crit", "combat", "interest")
 _BLOW = 'as in "attack 3+1 damage 12 against defense 2 stamina 25"'
-
-
-class Entry(NamedTuple):
-    """A fighter whose target is still a name."""
-
-    fighter: Fighter
-    target: str
-    character: Character | None
-
-    def __str__(self) -> str:
-        return wording.fighter(self.fighter) + f" target {self.target}" * bool(self.target)
 
 
 def owners(fill: Fill, place: int, sides: Sequence[Side]) -> Sequence[int]:
@@ -240,11 +227,3 @@ def runner(sides: Sequence[Side]) -> Runner:
     if roll.kind != "sense":
         raise ExactDiceError('Tribe 8 initiative is rolled as "sense 3+1" or "sense 3+1 mod -1".')
     return Runner(wording.canonical(roll), phases.standings(roll), wording.PHASES, has_phases=True)
-
-
-def entry(sides: Sequence[Side]) -> Entry:
-    if sides[1:]:
-        raise ExactDiceError('"against" parts the two sides, and has no place in one fighter.')
-    who = sides[0].character
-    whole = arms.of_fighter(sides[0], _own(sides[0]), who)
-    return Entry(whole.fighter(who), whole.target, who)

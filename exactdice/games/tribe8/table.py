@@ -125,4 +125,3 @@ def _table(
 
 QUESTION = _table(_ROWS, slots.question, "skill 3+1 vs 6")
 INITIATIVE = _table(_ROWS, slots.runner, "sense 3+1")
-FIGHTER = _table(arms.FIGHTER_ROWS, slots.entry, arms.EXAMPLE)

@@ -182,15 +182,24 @@ def _opposed_rulings(actor: Roll, other: Roll, tie_rule: str) -> Iterator[str]:
     )
 
 
-def fight_rulings(fighters: Sequence[Fighter]) -> Iterator[str]:
-    yield (
-        "Combat Sense is rolled anew each round, each fighter attacks once, and extra sixes are +1."
-    )
-    yield PHASES[1]
-    yield (
-        "In one phase the slower fighter acts at the new wound's penalty, or at -2 if killed, and "
-        "falls only afterwards. In a true tie both act as they were."
-    )
+def fight_rulings(fighters: Sequence[Fighter], is_by_the_book: bool) -> Iterator[str]:
+    yield "Combat Sense is rolled anew each round, and each fighter attacks once."
+    if any(fighter.attack.crit == "table" for fighter in fighters):
+        yield (
+            'With "crit table", the extra sixes of each attack go on the table, and others are +1. '
+            "Speed adds 1 to the next Combat Sense, even if the blow misses or is lost. Insight "
+            "changes no figure."
+        )
+    elif not is_by_the_book:
+        yield 'Extra sixes are +1 (or add "crit table" to a fighter).'
+    if is_by_the_book:
+        yield "By the book, extra sixes are +1, and all who share a phase act at once."
+    else:
+        yield PHASES[1]
+        yield (
+            "In one phase the slower fighter acts at the new wound's penalty, or at -2 if killed, "
+            "and falls only afterwards. In a true tie both act as they were."
+        )
     if len(fighters) > 2:
         yield (
             'Each strikes the first standing enemy as listed (or add "target" and a name). A blow '

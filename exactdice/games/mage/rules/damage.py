@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from exactdice.distribution.distribution import Distribution, given
 from exactdice.games.mage.rules.pools import Pool
+from exactdice.games.mage.rules.rolls import Roll
 from exactdice.series import work
 
 INCAPACITATED = 7
@@ -41,6 +42,12 @@ def of_effect(left: Distribution, need: int, *, forces: bool) -> Distribution:
         only_strong = left.clamp(strong - 1).reroll([strong - 1])
         parts.append((2 * (only_strong + bonus), chance))
     return Distribution.mix(parts)
+
+
+def done_by(attack: Roll, left: Distribution) -> Distribution:
+    if attack.kind == "arete":
+        return of_effect(left, attack.need, forces=bool(attack.effect and attack.effect.forces))
+    return of_weapon(left, attack.need, attack.damage or 0, firearm=attack.firearm)
 
 
 def soaked(damage: Distribution, soak: int) -> Distribution:

@@ -99,19 +99,23 @@ class Progress(NamedTuple):
 
 
 @work.cached(16)
-def table_bonus(hands: frozenset[tuple[Hand, Fraction]]) -> Distribution:
-    """What the table adds when it is always taken: so many rows with a bonus, each like another."""
+def table_bonus(hands: frozenset[tuple[Hand, Fraction]], unseen: Row | None = None) -> Distribution:
+    """What the table adds when it is always taken: so many rows with a bonus, each like another.
+
+    It may be given that one row is `unseen`.
+    """
 
     def step(state: tuple[Hand, int]) -> Cases[tuple[Hand, int]] | None:
         hand, rows = state
-        moves = (((left, rows + (row.bonus is not REROLL)), p) for row, left, p in table_roll(hand))
+        rolls = (roll for roll in table_roll(hand) if roll[0] != unseen)
+        moves = (((left, rows + (row.bonus is not REROLL)), p) for row, left, p in rolls)
         return Cases.of(gathered(moves)) if hand.extra_sixes else None
 
     ends = endings(Cases.of({(hand, 0): chance for hand, chance in hands}), step)
     one_row = Distribution.mix(
         (sixes_in_a_row() + row.bonus if row.runs_on else row.bonus, 1)
         for row in TABLE
-        if row.bonus is not None
+        if row.bonus is not None and row != unseen
     )
     return Distribution(ends.mapped(lambda end: end[1]).ways) @ one_row
 

@@ -132,4 +132,5 @@ class Test:
         if not self.damage:
             return {}
         margin = odds.distribution - self.threshold
-        return self.damage.hits(-margin if self.actor.kind == "defense" else margin, self.need)
+        of_attack = -margin if self.actor.kind == "defense" else margin
+        return self.damage.hits(of_attack.at_least, self.need)

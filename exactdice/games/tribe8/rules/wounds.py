@@ -1,10 +1,10 @@
 """Damage, wounds, and staying conscious."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from exactdice import limits
 from exactdice.distribution.distribution import Distribution
 from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.series import work
@@ -12,10 +12,6 @@ from exactdice.series import work
 PENALTY = {"light": 1, "deep": 2}
 DYING_PENALTY = 2
 _SHOCK = 5
-
-UNCONSCIOUS = _SHOCK + limits.HEALTH
-DEAD = UNCONSCIOUS + 1
-"""A fighter's condition is a number: their penalty while they stand, and then one of these."""
 
 
 class Thresholds(NamedTuple):
@@ -44,11 +40,11 @@ class Damage(NamedTuple):
         """The least margin at which it, times the Damage Multiplier, reaches each threshold."""
         return [-(-(threshold + self.armor) // self.multiplier) for threshold in self.wounds]
 
-    def hits(self, margin: Distribution, need: int = 0) -> dict[str, Fraction]:
-        """The chance of each hit. The worst threshold that the damage reaches counts."""
+    def hits(self, reaches: Callable[[int], Fraction], need: int = 0) -> dict[str, Fraction]:
+        """The chance of each hit, from that of reaching each margin. The worst threshold counts."""
         light = deep = dead = Fraction(0)
         if self.multiplier:
-            light, deep, dead = (margin.at_least(max(least, need)) for least in self.margins())
+            light, deep, dead = (reaches(max(least, need)) for least in self.margins())
         return {"unhurt": 1 - light, "light": light - deep, "deep": deep - dead, "dead": dead}
 
 
@@ -66,8 +62,6 @@ class Fighter:
     """From wounds taken before the fight."""
     total: int | None = None
     """The Combat Sense total for the first round, if it is already rolled."""
-    target: int | None = None
-    """The chosen enemy's place among all the fighters."""
 
     @property
     def down_at(self) -> int:
@@ -77,11 +71,6 @@ class Fighter:
         """The chance of passing one HEA test."""
         test = Roll("attribute", attribute=self.health)
         return total(test, penalty).at_least(self.conscious_threshold + 1)
-
-
-def highest(roll: Roll) -> int:
-    """The highest total, which is also the least penalty that makes every total 0."""
-    return total(roll, 0).max_result or 0
 
 
 def hurt(roll: Roll, penalty: int) -> Roll:

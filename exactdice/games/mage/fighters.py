@@ -1,0 +1,214 @@
+"""A Mage fighter's table of words, and what the game makes of a fight."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from exactdice import limits
+from exactdice.errors import ExactDiceError, prefixed, require_whole
+from exactdice.figures import listed, quoted
+from exactdice.games.mage import slots, wording
+from exactdice.games.mage.characters import ATTRIBUTES, HEALTH, traits_in, wound_of
+from exactdice.games.mage.rules.casting import SPHERES
+from exactdice.games.mage.rules.damage import INCAPACITATED
+from exactdice.games.mage.rules.fight import Brawler, Fighter
+from exactdice.games.mage.rules.rolls import Roll
+from exactdice.games.mage.table import QUESTION
+from exactdice.query.characters import Character, name_of
+from exactdice.query.fighters import Entry, Stage, one_fighter, target_of
+from exactdice.query.lexicon import BOOK, WHO, Fill, Row, Side, Table
+from exactdice.query.tokens import tokenized
+from exactdice.query.vocabulary import Vocabulary
+from exactdice.series import work
+from exactdice.solve.fights.combatant import DOWN
+
+_EXAMPLE = "dex 3 wits 2 attack 6 damage 4 dodge 5 soak 3"
+_CASTING = ("sphere", "vulgarity", "witnesses", "fast", "reroll", "mod")
+_SHARED = {*_CASTING, "firearm", "gun", "wound"} - {"mod"}
+_ROWS = (
+    *(row for row in QUESTION.rows if row.slot.partition("=")[0] in _SHARED),
+    BOOK,
+    Row("trait", "@ ~#?", "+ @ #?", "rating", None, limits.BONUS),
+    Row("damage", "damage ~#?", "dmg ~#?", "damage dice", None, limits.BONUS),
+    Row("soak", "soak ~#", "", "soak", None, limits.BONUS),
+    Row("dodge", "", "defense|defence ~#?", "dodge", None, limits.BONUS),
+    Row("dodge=none", "", "no|not|without dodge|dodging|defense|defence"),
+    Row("mod", "mod ~#", "", "modifier", None, limits.BONUS),
+    Row("levels", "levels ~#", "# health? level|levels lost|down", "levels lost", None),
+    Row("vs", "vs #", "at? difficulty|diff #", "difficulty", 2, 10),
+    Row("target", "target &", "targets|targeting &"),
+)
+_FIGURES = ("dex", "wits", "attack", "damage", "dodge", "soak", "levels")
+_brawler = work.cached(limits.FIGHTERS)(Brawler)
+
+
+def _entry(sides: Sequence[Side]) -> Entry[Fighter]:
+    side = one_fighter(sides)
+    who, effect = side.character, _effect(side)
+    numbers = _numbers(side, has_weapon=not effect)
+    needed = ("dex", "wits") if effect else ("dex", "wits", "attack", "damage")
+    if missing := [word for word in needed if word not in numbers]:
+        lines = [
+            'attack = "dex + brawl"' if word == "attack" else f"{word} = 3" for word in missing
+        ]
+        raise ExactDiceError(
+            f"To fight, {who.name} needs more in the file, such as {listed(lines)}."
+            if who
+            else f"This fighter lacks {listed(map(quoted, missing))}."
+        )
+    if numbers.get("levels", 0) >= INCAPACITATED:
+        raise ExactDiceError(f"With {INCAPACITATED} levels lost, a fighter is already down.")
+    if "dodge" in numbers and numbers["dex"] < 2:
+        raise ExactDiceError("A dodge beside the attack is a second action, and needs Dexterity 2.")
+    fighter = Fighter(
+        numbers["dex"],
+        numbers["wits"],
+        effect or _weapon(side, numbers),
+        Roll("dodge", numbers["dodge"], "never") if "dodge" in numbers else None,
+        numbers.get("soak", 0),
+        numbers.get("levels", 0),
+    )
+    return Entry(fighter, _figures(fighter), target_of(side), side.has("book"))
+
+
+def _is_casting(fill: Fill) -> bool:
+    return fill.slot == "sphere" or fill.name in ("arete", *SPHERES)
+
+
+def _casts(who: Character) -> bool:
+    return not {"arete", "sphere", *SPHERES}.isdisjoint(name_of(who.texts.get("attack", "")))
+
+
+def _effect(side: Side) -> Roll | None:
+    """The one that is named, or else her own, unless she is given a weapon's attack."""
+    who, fills = side.character, [f for f in side.fills if _is_casting(f) or f.slot in _CASTING]
+    if who and _casts(who) and not any(_is_casting(f) or f.name == "attack" for f in side.fills):
+        with prefixed(f"{who.name}'s attack"):
+            stored = (
+                Vocabulary([]).read(tokenized(who.texts["attack"]), {"Mage": _STORED}).only().fills
+            )
+            for fill in stored:
+                if not (_is_casting(fill) or fill.slot in (*_CASTING, "vs", "damage")):
+                    raise fill.error("is no part of an effect.")
+        given = {"damage", *(fill.slot for fill in side.every(*_CASTING, "vs"))}
+        fills += [fill for fill in stored if fill.slot not in given]
+    if not any(map(_is_casting, fills)):
+        for fill in side.every(*_CASTING, "vs"):
+            raise fill.error(
+                "is for an effect. A weapon is rolled at difficulty 6, with no rerolls."
+            )
+        return None
+    for fill in side.fills:
+        if fill.slot in ("firearm", "gun") or (
+            _figure(fill) in ("attack", "damage") and fill.numbers
+        ):
+            raise fill.error("is for a weapon. An effect's damage comes from its successes.")
+        if _figure(fill) == "dodge" and fill.value != "none":
+            raise fill.error("cannot stand beside an effect, which takes the whole turn.")
+        if fill.value == "best":
+            raise fill.error("is not played in a fight, where tens are rerolled always or never.")
+    roll = slots.action([Side([*side.every(WHO), *fills, *side.every("vs")])]).actor
+    return replace(roll, damage=0, wound=None)
+
+
+def _figure(fill: Fill) -> str:
+    """Against damage, Stamina is the soak."""
+    return {"stamina": "soak"}.get(fill.name, fill.name) if fill.slot == "trait" else fill.slot
+
+
+def _numbers(side: Side, *, has_weapon: bool) -> dict[str, int]:
+    """A number replaces her own figure, or in a roll the skill, and a signed one adds to it."""
+    who, said = side.character, dict[str, Fill]()
+    for fill in side.fills:
+        if (word := _figure(fill)) in _FIGURES and said.setdefault(word, fill) is not fill:
+            raise fill.error(f"gives the {word} a second time.")
+        if fill.slot == "trait" and word not in _FIGURES and not _is_casting(fill):
+            raise fill.error('is no figure of a fighter. Give the whole "attack" or "soak".')
+        if fill.slot == WHO and fill is not side.fills[0]:
+            raise fill.error("is a character, whose name must come before any figures.")
+    own = {"soak": who.traits.get("stamina", 0), **who.traits} if who else {}
+    if side.has("wound") and "levels" in said:
+        raise said["levels"].error("stands beside the name of a wound. Give one of them.")
+    own["levels"] = HEALTH.index(side.value("wound", wound_of(who) if who else ""))
+    numbers: dict[str, int] = {}
+    for word in _FIGURES if has_weapon else ("dex", "wits", "soak", "levels"):
+        given = said.get(word)
+        traits = _pool(who, word, is_asked=bool(given and not _replaces(given))) if who else [word]
+        ratings = {t: numbers.get(t, own.get(t, 0)) for t in traits}
+        figure = sum(ratings.values()) if traits and own.keys() >= {*traits} else None
+        if given and given.value == "none":
+            continue
+        if given and _replaces(given):
+            kept = [ratings[trait] for trait in traits if trait in ATTRIBUTES and trait != word]
+            figure = given.numbers[0] + sum(kept)
+        elif given and figure is None:
+            raise given.error(f'needs a number with no sign, as in "{word} 3".')
+        elif given and figure is not None:
+            figure += sum(given.numbers)
+        if figure is not None:
+            numbers[word] = require_whole(figure, quoted(word), 0, limits.BONUS)
+    return numbers
+
+
+def _replaces(fill: Fill) -> bool:
+    return bool(fill.numbers) and not fill.says("+", "-")
+
+
+def _pool(who: Character, figure: str, *, is_asked: bool = False) -> list[str]:
+    """The keys that add up to a figure. She dodges only if her sheet or the line says so."""
+    key = "defense" if figure == "dodge" else figure
+    if key in who.texts and not (key == "attack" and _casts(who)):
+        return traits_in(who, key)
+    return [key] if figure != "dodge" or key in who.traits else ["dex", "dodge"] * is_asked
+
+
+def _weapon(side: Side, numbers: Mapping[str, int]) -> Roll:
+    who = side.character
+    is_hers = who and "firearms" in _pool(who, "attack")
+    shoots = side.has("firearm") or side.has("gun") or bool(is_hers and not side.denies("firearm"))
+    return Roll("pool", numbers["attack"], "never", damage=numbers["damage"], firearm=shoots)
+
+
+def _figures(one: Fighter) -> str:
+    attack = one.attack
+    weapon = f"attack {attack.dice} damage {attack.damage}" + " firearm" * attack.firearm
+    parts = {
+        f"dex {one.dexterity} wits {one.wits}": True,
+        wording.canonical(attack) if attack.kind == "arete" else weapon: True,
+        f"dodge {one.dodge and one.dodge.dice}": one.dodge,
+        f"soak {one.soak}": True,
+        f"levels {one.levels}": one.levels,
+    }
+    return " ".join(wording.those(parts))
+
+
+_PLAIN_TRAITS = {*QUESTION.plain_traits, "attack"}
+FIGHTER = Table(_ROWS, _entry, _EXAMPLE, QUESTION.traits, QUESTION.titles, _PLAIN_TRAITS)
+_STORED = Table(_ROWS, one_fighter, "forces vulgar", QUESTION.traits)
+
+
+def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
+    if any(entry.is_by_the_book for entry in entries.values()):
+        raise ExactDiceError(
+            'A Mage fight is made from the house initiative and turn, so it has no "book". '
+            'For an effect without the house rerolls, add "reroll never" to its caster.'
+        )
+    everyone = [entry.fighter for entry in entries.values()]
+    has_effect = any(one.attack.kind == "arete" for one in everyone)
+    rulings = {
+        "Initiative is 1d10 + Dexterity + Wits, rolled anew each round. Equal totals act at once, "
+        "as they were before those blows.": True,
+        "Wounds take dice from attack and dodge at once, and at 7 levels a fighter is down.": True,
+        "A weapon's attack, damage, dodge and soak are at difficulty 6, and a botch is only a "
+        "miss.": True,
+        "A fighter with a dodge declares two actions: the attack at one die less, and the dodge "
+        "at two less. It meets only the first weapon attack of a round.": any(
+            one.dodge for one in everyone
+        ),
+        "An effect takes the whole turn, so its caster does not dodge. It is soaked, but neither "
+        'dodged nor countered. Its tens are rerolled (or add "reroll never"), and Paradox is not '
+        "followed.": has_effect,
+        wording.EFFECT_DAMAGE: has_effect,
+        'Each strikes the first standing enemy as listed (or add "target" and a name). A blow at '
+        "one who is already down is lost.": len(everyone) > 2,
+    }
+    return Stage(list(map(_brawler, everyone)), wording.those(rulings), fallen={DOWN: "down"})

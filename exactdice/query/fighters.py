@@ -1,0 +1,192 @@
+"""Reading the two sides of a duel or a melee.
+
+A game that has fights names a module in `Game.fights`. That has FIGHTER, the table of words that
+makes an `Entry`, and `staged(entries)`, which is given everyone by name and makes a `Stage`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Generic, NamedTuple, TypeVar
+
+from exactdice import limits
+from exactdice.errors import ExactDiceError, prefixed
+from exactdice.figures import listed, quoted
+from exactdice.query.arguments import Arguments, Typed, joined
+from exactdice.query.characters import longest_at, name_of
+from exactdice.query.items import (
+    BETWEEN_PEOPLE,
+    Item,
+    Kind,
+    Parting,
+    by_tables,
+    mentioned,
+    told_apart,
+)
+from exactdice.query.labels import Labels
+from exactdice.query.lexicon import Side
+from exactdice.query.vocabulary import Vocabulary
+from exactdice.report.page import Block
+from exactdice.solve.fights.combatant import Combatant
+from exactdice.solve.fights.fight import Fight
+
+Fighter = TypeVar("Fighter", covariant=True)
+
+
+class Entry(NamedTuple, Generic[Fighter]):
+    """A fighter whose target is still a name."""
+
+    fighter: Fighter
+    figures: str
+    """In the plain form."""
+    target: str
+    is_by_the_book: bool = False
+
+    def __str__(self) -> str:
+        target = f" target {self.target}" * bool(self.target)
+        return self.figures + target + " book" * self.is_by_the_book
+
+
+class Stage(NamedTuple):
+    """What a game makes of everyone in a fight."""
+
+    combatants: Sequence[Combatant]
+    rulings: Sequence[str]
+    fallen: Mapping[int, str]
+    """The name of DOWN, and of DEAD if the game has it."""
+    wounds: Mapping[int, tuple[str, str]] = {}
+    """The key and caption of each harm that one blow may do, if a duel tells them apart."""
+    opening: Block = ""
+    """What is already known of the first round."""
+
+
+class Lineup(NamedTuple):
+    sides: tuple[Sequence[str], Sequence[str]]
+    """No two fighters have the same name."""
+    figures: Mapping[str, str]
+    stage: Stage
+    fight: Fight
+
+
+class Lineups(NamedTuple):
+    """One for each head count of a range, or else just one."""
+
+    each: Sequence[Lineup]
+    counts: range | None = None
+    counted: str = ""
+    """The name of those who are counted."""
+
+
+class _Read(NamedTuple):
+    entry: Entry[object]
+    staged: Callable[[Mapping[str, Entry[object]]], Stage]
+    game: str
+
+
+def one_fighter(sides: Sequence[Side]) -> Side:
+    if sides[1:]:
+        raise ExactDiceError('"against" parts the two sides, and has no place in one fighter.')
+    return sides[0]
+
+
+def target_of(side: Side) -> str:
+    for second in side.every("target")[1:]:
+        raise second.error("is a second target.")
+    return next((fill.name for fill in side.every("target")), "")
+
+
+def of_duel(arguments: Sequence[Arguments], words: Vocabulary) -> Lineup:
+    items, examples = _items("duel", joined(arguments), words)
+    if len(items) != 2 or any(item.counts for item in items):
+        raise ExactDiceError(
+            f"A duel needs two fighters, each like {examples}. For more, use melee."
+        )
+    return _lineup(items, 1)
+
+
+def of_melee(arguments: Sequence[Arguments], words: Vocabulary) -> Lineups:
+    """With no "against", the sides are two arguments, or the line's only two items."""
+    items, examples = _items("melee", joined(arguments), words)
+    sizes = [place for place, item in enumerate(items) if item.is_opposed]
+    starts = {item.start for item in items}
+    if not sizes and (len(arguments) == 2 or len(starts) == 2):
+        edge = max(starts) if len(starts) == 2 else len(joined(arguments[:1]).line.typed)
+        sizes = [sum(item.start < edge for item in items)]
+    if len(sizes) != 1 or not 0 < sizes[0] < len(items):
+        raise ExactDiceError(
+            'A melee is two sides with one "against" between them. '
+            f"Each fighter is like {examples}."
+        )
+    size, ranged = sizes[0], [place for place, item in enumerate(items) if item.counts]
+    if not (ranged and (counts := items[ranged[0]].counts)):
+        return Lineups([_lineup(items, size)])
+    if len(ranged) > counts[-1]:
+        raise ExactDiceError("Only one head count may be a range.")
+    first, stop = ranged[0], ranged[-1] + 1
+    each = [
+        _lineup(
+            [*items[: first + count], *items[stop:]], size - (counts[-1] - count) * (first < size)
+        )
+        for count in counts
+    ]
+    return Lineups(each, counts, told_apart(items)[first])
+
+
+def _items(command: str, typed: Typed, words: Vocabulary) -> tuple[list[Item[_Read]], str]:
+    """With an example of a fighter of each game."""
+    games = {game.name: import_module(game.fights) for game in words.games() if game.fights}
+    tables = {name: game.FIGHTER for name, game in games.items()}
+    labels = Labels(words.reader(tables), of_people=True)
+    fits, read = by_tables(words, tables, mentioned(typed, labels))
+    kind = Kind(
+        *(command, "characters", BETWEEN_PEOPLE, 2, limits.FIGHTERS, labels, fits),
+        lambda piece: _Read((r := read(piece)).asked().only(), games[r.game].staged, r.game),
+        has_ranges=True,
+    )
+    try:
+        items = Parting(typed, kind).items()
+    except ExactDiceError:
+        # It is no use mending one of them, if they cannot meet.
+        tokens = typed.line.tokens
+        named = filter(None, (longest_at(words.party, tokens, p) for p in range(len(tokens))))
+        _require_one_game({who.game: who.name for who, _ in named})
+        raise
+    people = {item.made.game: name for item, name in zip(items, told_apart(items), strict=True)}
+    _require_one_game(people)
+    return items, listed((f'"Ash={tables[game].example}"' for game in people or tables), "or")
+
+
+def _require_one_game(people: Mapping[str, str]) -> None:
+    if len(people) > 1:
+        whose = listed(f"{quoted(name)} is a {game} character" for game, name in people.items())
+        raise ExactDiceError(f"{whose}: one fight cannot mix two games.") from None
+
+
+def _lineup(items: Sequence[Item[_Read]], first_side: int) -> Lineup:
+    names, places = told_apart(items), (range(first_side), range(first_side, len(items)))
+    entries, targets = {}, []
+    for ours, theirs in zip(places, reversed(places), strict=True):
+        # An enemy who shares a name with one of ours answers to it, whatever number it was given.
+        own_names = told_apart([items[who] for who in theirs])
+        enemies = [(names[who], who) for who in theirs]
+        enemies += [pair for pair in zip(own_names, theirs, strict=True) if items[pair[1]].name]
+        for who in ours:
+            entry = items[who].made.entry
+            with prefixed(quoted(names[who])):
+                target = _target(entry.target, enemies) if entry.target else None
+            targets.append(target)
+            entries[names[who]] = entry._replace(target="" if target is None else names[target])
+    stage = items[0].made.staged(entries)
+    is_by_the_book = any(entry.is_by_the_book for entry in entries.values())
+    figures = {n: str(e._replace(is_by_the_book=is_by_the_book)) for n, e in entries.items()}
+    sides = names[:first_side], names[first_side:]
+    return Lineup(sides, figures, stage, Fight(stage.combatants, first_side, targets))
+
+
+def _target(said: str, enemies: Sequence[tuple[str, int]]) -> int:
+    fits = {name: who for name, who in reversed(enemies) if name_of(name) == name_of(said)}
+    if not fits:
+        names = listed(map(quoted, {who: name for name, who in reversed(enemies)}.values()), "or")
+        raise ExactDiceError(f'After "target" comes the name of an enemy: {names}.')
+    if len(fits) > 1:
+        raise ExactDiceError(f"The target may be {listed(map(quoted, sorted(fits)), 'or')}.")
+    return fits.popitem()[1]

@@ -1,0 +1,134 @@
+"""What one round does to one fighter, and what blow they strike, given the blows aimed at them.
+
+This is the forward-backward algorithm, over the moments of a round. Say that Ash may act at 5, and
+that two thugs strike at her. The forward pass gives the ways to each case before 5, such as "one
+thug has yet to strike, and she is at -1", which settles her own blow. The backward pass gives the
+ways from that case to each condition at the end of the round. It does not turn on how the round
+began, so it is shared between rounds, and between gangs of different sizes.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import pairwise
+from math import lcm
+from typing import NamedTuple
+
+from exactdice.distribution.race import Standing
+from exactdice.series import work
+from exactdice.solve.fights.combatant import Body, Combatant, Stroke
+from exactdice.solve.fights.tallies import ONE, Tally, gathered
+
+_NEVER: Standing = (-1,)
+
+
+class Blow(NamedTuple):
+    when: Standing
+    stroke: Stroke
+
+
+NO_BLOW = Blow(_NEVER, Stroke())
+
+
+class Attacker:
+    """The ways to strike each blow at one target. What a tally's numbers say is carried along."""
+
+    def __init__(self, striker: Combatant, target: Combatant, blows: Mapping[Blow, Tally]) -> None:
+        dice = {blow: target.ways(striker, blow.stroke) for blow in blows if blow != NO_BLOW}
+        common = lcm(*dice.values())
+        self.striker = striker
+        self.all_ways = common * sum([sum(tally.values()) for tally in blows.values()])
+        self.strokes: dict[Standing, list[tuple[Stroke, int, Tally]]] = {}
+        """With the ways of its dice, and a tally that makes up for any that it does not roll."""
+        for blow, tally in blows.items():
+            own = dice.get(blow, 1)
+            scaled = {number: ways * (common // own) for number, ways in tally.items()}
+            self.strokes.setdefault(blow.when, []).append((blow.stroke, own, scaled))
+        self.latest = min(self.strokes)
+
+
+Waiting = tuple[Attacker, ...]
+"""Those who have yet to strike, as they are listed. Like ones are one object, so cases merge."""
+_Cases = dict[tuple[Waiting, Body], Tally]
+
+
+class Fate:
+    def __init__(self, me: Combatant) -> None:
+        self._me = me
+        self.struck, self.after_phase = cache(me.struck), cache(me.after_phase)
+        self.hit, self.volley = cache(self._hit), cache(self._volley)
+        self.moves, self.future = cache(self._moves), cache(self._future)
+
+    def round(
+        self, harm: int, turns: Mapping[tuple[Standing, int], int], attackers: Waiting
+    ) -> dict[Blow, Tally]:
+        """For each blow of their own, the ways to each condition, which is added to the numbers."""
+        mine = {when for when, _ in turns}
+        every = mine.union(*(attacker.strokes for attacker in attackers))
+        moments = sorted([when for when in every if when >= min(mine)], reverse=True)
+        work.expect(work.MOVE * len(every) * 2 ** len(set(attackers)))
+        before: dict[Standing, _Cases] = {moments[0]: {(attackers, Body(harm)): ONE}}
+        for when, following in pairwise(moments):
+            before[following] = gathered(
+                (after, tally, ways)
+                for (waiting, body), tally in before[when].items()
+                for after, ways in self.moves(when, following[0] != when[0], waiting, body).items()
+            )
+        # From the last moment to the first, which keeps the recursion shallow.
+        return gathered(
+            (self._blow(body, when, edge), {number: count * ways}, self.future(when, waiting, body))
+            for (when, edge), ways in sorted(turns.items())
+            for (waiting, body), tally in before[when].items()
+            for number, count in tally.items()
+        )
+
+    def _blow(self, body: Body, when: Standing, edge: int) -> Blow:
+        penalty = None if body.down else self._me.penalty(body)
+        return NO_BLOW if penalty is None else Blow(when, Stroke(penalty, edge))
+
+    def _future(self, when: Standing, waiting: Waiting, body: Body) -> Tally:
+        """The ways to each condition, from just before the blows of this moment."""
+        if not waiting:
+            return {end.down or end.harm: ways for end, ways in self.after_phase(body).items()}
+        following = max([w for one in {*waiting} for w in one.strokes if w < when], default=_NEVER)
+        terms = []
+        for (left, after), ways in self.moves(when, following[0] != when[0], waiting, body).items():
+            terms.append((0, self.future(following if left else _NEVER, left, after), ways))
+        return gathered(terms)[0]
+
+    def _moves(self, when: Standing, ends_phase: bool, waiting: Waiting, body: Body) -> _Cases:
+        cases = self.volley(when, waiting, body)
+        if not ends_phase:
+            return cases
+        return gathered(
+            ((left, after), tally, {0: ways})
+            for (left, struck), tally in cases.items()
+            for after, ways in self.after_phase(struck).items()
+        )
+
+    def _volley(self, when: Standing, waiting: Waiting, met: Body) -> _Cases:
+        """Each way for some of those waiting to strike now."""
+        if not any(when in attacker.strokes for attacker in waiting):
+            return {(waiting, met): ONE}
+        last, earlier = waiting[-1], self.volley(when, waiting[:-1], met)
+
+        def terms() -> Iterator[tuple[tuple[Waiting, Body], Tally, Tally]]:
+            for (left, body), tally in earlier.items():
+                if last.latest < when:
+                    yield ((*left, last), body), tally, ONE
+                for after, ways in self.hit(when, last, body, met).items():
+                    yield (left, after), tally, ways
+
+        return gathered(terms())
+
+    def _hit(self, when: Standing, by: Attacker, body: Body, met: Body) -> dict[Body, Tally]:
+        is_lost = met.down or when == _NEVER
+        return gathered(
+            (after, tally, {0: ways})
+            for stroke, dice, tally in by.strokes.get(when, ())
+            for after, ways in (
+                {body: dice} if is_lost else self.struck(body, met, by.striker, stroke)
+            ).items()
+        )
+
+
+fate_of = work.cached(100)(Fate)
