@@ -1,8 +1,8 @@
 """The two promises: what a release answered and what it stored keep working.
 
 Each line of a release's .jsonl file holds a command, its exit code and `pins.pinned` of its JSON,
-as that release gave them. A line changes only to correct a wrong result. The folder of that name
-has the files that those commands read.
+as that release gave them. A line changes only to correct a wrong result, or with a step in the
+changelog. The folder of that name has the files that those commands read.
 """
 
 import doctest
