@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from exactdice import limits
-from exactdice.figures import quoted
 from exactdice.query.characters import Name, Party, is_wound_key, longest_at, trait_at
 from exactdice.query.filler import PEOPLE
 from exactdice.query.lexicon import DENIALS, IDLE, LIGHT, VS, WHO, Element, Fill, Row, Table
-from exactdice.query.tokens import Line, Token
+from exactdice.query.tokens import Line
 
 Cover = tuple[Fill, ...]
 
@@ -50,11 +48,16 @@ class Covering:
             yield ()
         for fill, end in self._steps(place):
             # In "Sol attack, dodge", her attack is no filler.
-            is_hers = (before, fill.slot) == (WHO, IDLE) and fill.says(*_ROLLS)
-            if self._can_end(end) and not (is_hers and self._word(end) in _AFTER_A_ROLL):
+            is_hers = (before, fill.slot) == (WHO, IDLE) and self._names_a_roll(fill, end)
+            if self._can_end(end) and not is_hers:
                 is_between = fill.slot == IDLE and fill.says("(", ")")
                 for rest in self.covers(end, before if is_between else fill.slot):
                     yield fill._replace(follows="" if before == IDLE else before), *rest
+
+    def _names_a_roll(self, fill: Fill, end: int) -> bool:
+        is_a_trait = any(fill.line.words in who.spellings for who in self._party.values())
+        after = self._word(end)
+        return (is_a_trait and after == "+") or (fill.says(*_ROLLS) and after in _AFTER_A_ROLL)
 
     def _leads_to_the_end(self, place: int) -> bool:
         self.reach = max(self.reach, place)
@@ -72,11 +75,11 @@ class Covering:
             return [(named, end), *steps]
         said = self._line.part(place, place + 2)
         is_a_name = said.text[0].isupper() and said.words[0] in PEOPLE.split()
-        # Neither a group nor the other game's Thug is filler.
-        if said.words == ("any", "of") or (is_a_name and said.words[:1] in self._known.party):
+        # Neither the other game's Thug nor a group is filler.
+        if is_a_name and said.words[:1] in self._known.party:
             return []
         steps = self.phrases_at(place)
-        if self._tokens[place].is_blank:
+        if self._tokens[place].is_blank or said.words in (("any", "of"), ("someone", "of")):
             return [step for step in steps if step[0].slot != IDLE]
         if self._tokens[place].text in DENIALS:
             # In "no bonus +2", the number is denied too.
@@ -204,7 +207,7 @@ class Covering:
             low = -fill.row.high if fill.row.low is None or factor < 0 else fill.row.low
             ranges = *ranges, (len(fill.numbers), range(low, fill.row.high * (factor > 0) + 1))
         elif token.last is not None:
-            ranges = *ranges, (len(fill.numbers), _span(self._line.part(start, place + 1), first))
+            ranges = *ranges, (len(fill.numbers), self._line.part(start, place + 1).span(first))
         return fill._replace(numbers=(*fill.numbers, first), ranges=ranges), place + 1
 
     def _characters_number(self, place: int) -> tuple[int, int] | None:
@@ -224,15 +227,3 @@ class Covering:
 
 
 _NOT_OPTIONS = (IDLE, "against", "latter")
-
-
-def _span(line: Line, first: int) -> range:
-    """A sign before a range is its first value's."""
-    token: Token = line.tokens[-1]
-    last, typed = token.last or 0, quoted(line.text)
-    if line.words[0] == "-" and not first:
-        raise line.error(f"The range {typed} is unclear: write -{last}..0 or 0..{last}.")
-    if first > last:
-        raise line.error(f"The range {typed} runs backwards: write {last}..{first}.")
-    limits.at_most(last - first + 1, limits.GRID_SIDE, f"The length of {typed}")
-    return range(first, last + 1)

@@ -1,8 +1,7 @@
-"""From the slots that a question fills to Tribe 8's tests, runners and fighters."""
+"""From the slots that a question fills to Tribe 8's tests and runners."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError
@@ -14,28 +13,16 @@ from exactdice.games.tribe8.question import TestQuestion
 from exactdice.games.tribe8.rules import phases, taking
 from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
-from exactdice.games.tribe8.rules.wounds import Damage, Fighter, hurt
+from exactdice.games.tribe8.rules.wounds import Damage, hurt
 from exactdice.games.tribe8.traits import WEAPONS, lacking
-from exactdice.query.characters import Character
 from exactdice.query.game import Runner
-from exactdice.query.lexicon import AGAINST, WHO, Fill, IncompleteError, Side, either_side
+from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, IncompleteError, Side, either_side
 from exactdice.query.question import Question
 
 _BODY = ("wounds", "stamina", "armor")
 _OF_EITHER = ("mod", "penalty", "wound", "healed", "crit", "take", "bare", "rolled")
 _IN_INITIATIVE = ("penalty", "wound", "healed", "crit", "combat", "interest")
 _BLOW = 'as in "attack 3+1 damage 12 against defense 2 stamina 25"'
-
-
-class Entry(NamedTuple):
-    """A fighter whose target is still a name."""
-
-    fighter: Fighter
-    target: str
-    character: Character | None
-
-    def __str__(self) -> str:
-        return wording.fighter(self.fighter) + f" target {self.target}" * bool(self.target)
 
 
 def owners(fill: Fill, place: int, sides: Sequence[Side]) -> Sequence[int]:
@@ -126,7 +113,19 @@ def question(sides: Sequence[Side]) -> Question:
         ways = f'"{wording.query(alone)}" or "{wording.canonical(actor)} against skill 2"'
         error = ExactDiceError if any(map(_is_in_dots, both.fills)) else IncompleteError
         raise error(f"A test needs a Threshold or an opponent, as in {ways}.")
-    return TestQuestion(test)
+    asked = TestQuestion(_by_the_book(test, both) if both.has("book") else test)
+    if not both.every(GROUP):
+        return asked
+    from exactdice.query.groups import grouped
+
+    return grouped([asked], sides)
+
+
+def _by_the_book(test: Test, said: Side) -> Test:
+    for fill in said.every("crit", "take", "fumble", "ties"):
+        if fill.value not in ("plus", "always", "standard"):
+            raise fill.error('is a house rule, which "book" turns off.')
+    return test.by_the_book()
 
 
 def _own(side: Side) -> Figures:
@@ -152,7 +151,10 @@ def _roll(side: Side, kind: str = "") -> Roll:
         fumble=side.value("fumble", "die"),
         psy=psy,
         rolled=tuple(sorted(side.numbers("rolled"), reverse=True)),
+        then=tuple(face for fill in side.every("then") for face in fill.numbers),
     )
+    if roll.then and not roll.rolled:
+        raise side.every("then")[0].error('goes with "rolled".')
     if roll.bare and not roll.take:
         raise side.every("bare")[0].error('goes with "take average" or "take high".')
     if roll.rolled and roll.take:
@@ -162,6 +164,7 @@ def _roll(side: Side, kind: str = "") -> Roll:
             f'{wording.name(roll)} rolls {counted(roll.dice, "die", "dice")}, and "rolled" '
             f"after it lists {len(roll.rolled)}."
         )
+    roll.progress()  # Every die after "then" must have had its turn.
     return roll
 
 
@@ -224,11 +227,3 @@ def runner(sides: Sequence[Side]) -> Runner:
     if roll.kind != "sense":
         raise ExactDiceError('Tribe 8 initiative is rolled as "sense 3+1" or "sense 3+1 mod -1".')
     return Runner(wording.canonical(roll), phases.standings(roll), wording.PHASES, has_phases=True)
-
-
-def entry(sides: Sequence[Side]) -> Entry:
-    if sides[1:]:
-        raise ExactDiceError('"against" parts the two sides, and has no place in one fighter.')
-    who = sides[0].character
-    whole = arms.of_fighter(sides[0], _own(sides[0]), who)
-    return Entry(whole.fighter(who), whole.target, who)

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from exactdice.distribution.distribution import Distribution
-from exactdice.errors import ExactDiceError
+from exactdice.distribution.distribution import Distribution, given
 from exactdice.games.mage.rules.pools import Pool
+from exactdice.games.mage.rules.rolls import Roll
 from exactdice.series import work
 
 INCAPACITATED = 7
@@ -24,12 +24,12 @@ def of_weapon(left: Distribution, need: int, dice: int, *, firearm: bool) -> Dis
     if not firearm:
         hits = left.at_least(need)
         return Distribution.mix([(0, 1 - hits), (_rolled(dice), hits)])
-    if left.max_result is None:
-        raise ExactDiceError(
-            "A firearm's damage has no exact form when the attack rerolls tens without end. "
-            'Use "reroll never" or "reroll best", or "tens double" in place of "specialty".'
-        )
-    return left.clamp(0).map(lambda extra: _rolled(dice + extra) if extra >= need else 0)
+    if left.max_result is not None:
+        return left.clamp(0).map(lambda extra: _rolled(dice + extra) if extra >= need else 0)
+    # Endlessly many dice that may cancel have irrational chances, so these are bounds.
+    hits, die = left.at_least(need), Pool(1, _DIFFICULTY).net()
+    done = ((given(left, need, None) + dice) @ die).clamp(0)
+    return Distribution.mix([(0, 1 - hits), (done, hits)])
 
 
 def of_effect(left: Distribution, need: int, *, forces: bool) -> Distribution:
@@ -42,6 +42,12 @@ def of_effect(left: Distribution, need: int, *, forces: bool) -> Distribution:
         only_strong = left.clamp(strong - 1).reroll([strong - 1])
         parts.append((2 * (only_strong + bonus), chance))
     return Distribution.mix(parts)
+
+
+def done_by(attack: Roll, left: Distribution) -> Distribution:
+    if attack.kind == "arete":
+        return of_effect(left, attack.need, forces=bool(attack.effect and attack.effect.forces))
+    return of_weapon(left, attack.need, attack.damage or 0, firearm=attack.firearm)
 
 
 def soaked(damage: Distribution, soak: int) -> Distribution:
