@@ -133,7 +133,7 @@ def test_no_options_are_listed_after_a_roll(query):
         ("choose one x of 3d6: x", "Always pick the highest."),
         ("oppose one x of 3d6: x", "The opponent always picks the lowest."),
         (
-            "t(n) = (r = 1d6; if r = 1 then 0 else if n > 40 then n else choose(n+r, t(n+r))); t(0)",
+            "t(n) = (r = 1d6; if r = 1 then 0 else if n>40 then n else choose(n+r, t(n+r))); t(0)",
             "Take n+r when n+r is 20",
         ),
         (f"{YAHTZEE}turn(5d6, 1) vs 5", "pick {6} of {1, 2, 3, 4, 6}"),
