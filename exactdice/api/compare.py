@@ -7,6 +7,7 @@ from pathlib import Path
 from exactdice import progress
 from exactdice.api.table import GridTable
 from exactdice.decks import build
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import quoted
 from exactdice.files import write_all
@@ -55,9 +56,8 @@ def compare(
             raise ExactDiceError("--at-least and --every are for queries that have no ranges.")
         return _changes(rolls, words, show, plot, heading(title))
     if show:
-        raise ExactDiceError(
-            "--show picks the figure for a grid, and these queries have no ranges."
-        )
+        picks = f"{door().option('show')} picks the figure for a grid"
+        raise ExactDiceError(f"{picks}, and these queries have no ranges.")
     sides = []
     for name, _, asked in rolls:
         question = asked.only()
@@ -91,8 +91,10 @@ def _changes(
     texts = (f"{r.name}={a.text}" if r.name else a.text for r, a in zip(rolls, asked, strict=True))
     command = build.command_line("compare", *texts, *words.flags, show=show, title=title)
     deck = build.single(title or f"Next to {names[0]}", grids, command)
-    if plot is not None and not before.column_name and not before.columns[1:]:
-        write_chart(plot, as_chart({names[0]: before, **afters}, title))
+    has_one_column = not before.column_name and not before.columns[1:]
+    chart = as_chart({names[0]: before, **afters}, title) if has_one_column else None
+    if plot is not None and chart:
+        write_chart(plot, chart)
     elif plot is not None:
         write_all({Path(plot): as_pdf.render(deck, formats.PAPERS[0], image_format(plot))})
-    return GridTable(deck, first.questions[0])
+    return GridTable(deck, first.questions[0], chart)

@@ -1,6 +1,8 @@
 """Decks and tables that come from no file and go to none."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from exactdice.api.cards import cards
 from exactdice.api.table import GridTable
@@ -11,10 +13,12 @@ from exactdice.query import toml_text, with_files
 from exactdice.query.characters import key
 from exactdice.query.toml_text import DeckText
 from exactdice.report import formats
-from exactdice.report.deck import Deck
+from exactdice.report.deck import Deck, legend
 from exactdice.report.report import Report
 
 __all__ = ["deck_text", "file_of_cards", "file_of_table", "key", "learned", "with_"]
+
+_LONGEST_NAME = 80
 
 Made = tuple[str, bytes]
 """A file's name and its content."""
@@ -45,7 +49,11 @@ def file_of_cards(built_in: str, text: str, format: str, paper: str) -> Made:
 def file_of_table(report: Report, format: str) -> Made:
     if not isinstance(report, GridTable):
         raise ExactDiceError("Only a query with a range makes a table.")
-    return _made("table", report.deck, format, formats.PAPERS[0])
+    (card,) = report.deck.cards
+    about = f"{legend(card.grids[0])}: {card.queries()}"
+    name = "-".join(re.findall(r"[\w+]+", about.replace("..", " to ")))[:_LONGEST_NAME]
+    # Under its query alone, a grid's file would not say which figure it holds.
+    return _made(name, replace(report.deck, title=about), format, formats.PAPERS[0])
 
 
 def _made(name: str, deck: Deck, format: str, paper: str) -> Made:

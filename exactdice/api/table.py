@@ -16,7 +16,7 @@ from exactdice.query.totals import Roll, asked_of
 from exactdice.report import formats
 from exactdice.report.deck import Deck, as_chart, as_table
 from exactdice.report.formats import as_json
-from exactdice.report.page import Chart, Page
+from exactdice.report.page import Chart, Glance, Page
 from exactdice.report.plot import heading, write_chart
 from exactdice.report.report import Report
 from exactdice.series import work
@@ -26,9 +26,18 @@ _OTHER_EXTENSIONS = {".htm": "html", ".markdown": "markdown", ".latex": "latex",
 
 class GridTable(Report):
     def __init__(
-        self, deck: Deck, first: Question, format: str = "text", paper: str = formats.PAPERS[0]
+        self,
+        deck: Deck,
+        first: Question,
+        chart: Chart | None,
+        format: str = "text",
+        paper: str = formats.PAPERS[0],
     ) -> None:
         self.deck, self._first, self._format, self._paper = deck, first, format, paper
+        self._chart = chart
+
+    def glance(self) -> Glance:
+        return Glance(chart=self._chart)
 
     def page(self) -> Page:
         (card,) = self.deck.cards
@@ -37,12 +46,6 @@ class GridTable(Report):
             names = dict.fromkeys([card.grids[0].show, *shows(self._first, odds)])
         grids = list(map(as_table, card.grids))
         return Page(card.title, grids, rulings=[*card.advice, *card.rulings()], shows=[*names])
-
-    def chart(self) -> Chart:
-        """A line for each column."""
-        (first, *_), title = self.deck.cards[0].grids, self.deck.title
-        is_query = first.title and title in first.queries
-        return as_chart({"": first}, f"{first.title}: {title}" if is_query else title)
 
     def content(self) -> bytes:
         """What its file holds."""
@@ -97,9 +100,10 @@ def table(
     command = build.command_line("table", asked.text, *words.flags, **flags)
     read = f"Game: {asked.game}." if asked.game else ""
     deck = build.single(title or asked.text, [made], command, read)
-    result = GridTable(deck, asked.questions[0], name, size)
+    chart = as_chart({"": made}, title or ": ".join(filter(None, [made.title, asked.text])))
+    result = GridTable(deck, asked.questions[0], chart, name, size)
     if plot is not None:
-        write_chart(plot, result.chart())
+        write_chart(plot, chart)
     if output == STANDARD_OUTPUT:
         write_to_standard_output(result.content())
     elif output is not None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from exactdice import limits
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import capitalized, listed, percent, printable, rounded
 from exactdice.games import Files, vocabulary
@@ -87,8 +88,8 @@ def tune(
     else:
         asked = words.asked(query, has_blanks=True)
     if not wants or not 0 < len(asked.axes) <= _MOST_AXES:
-        example = f"exactdice tune {words.examples('tune')[0]}"
-        raise ExactDiceError(f'Give a --want, and one to three ranges or "?", as in {example}')
+        needs = f'a {door().option("want")}, and one to three ranges or "?"'
+        raise ExactDiceError(f"Give {needs}, as in {door().tuning('2d6+? vs 10', '60%')}")
     limits.at_most(len(wants), limits.COMPARED, "The number of wants")
     tuner = Tuner(asked._replace(text=asked.text or query), wants)
     return Tuning(tuner, tuner.nearest(), words.notes)

@@ -1,11 +1,22 @@
 """What the web page needs besides the public functions."""
 
+from exactdice.errors import ExactDiceError
 from exactdice.games import Files, vocabulary
 from exactdice.report.report import Report
 from exactdice.report.screen import glance, view
 
-__all__ = ["Report", "glance", "makes_grid", "view"]
+__all__ = ["Report", "command_for", "glance", "view"]
 
 
-def makes_grid(query: str, with_: Files, dialect: str | None) -> bool:
-    return bool(vocabulary(with_, dialect).asked(query).axes)
+def command_for(query: str, with_: Files, dialect: str | None) -> str:
+    """The one that answers a bare query."""
+    words = vocabulary(with_, dialect)
+    try:
+        return "table" if words.asked(query).axes else "odds"
+    except ExactDiceError:
+        from exactdice.query.tuning_words import offer_tune, spoken
+
+        if spoken(query, words):
+            return "tune"
+        offer_tune(query, words)
+        raise

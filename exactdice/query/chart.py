@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from exactdice.distribution.distribution import stand_in
 from exactdice.distribution.odds import Odds
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import percent
 from exactdice.query.game import SUCCESS
@@ -22,16 +23,17 @@ Sides = Mapping[str, tuple[Question, Odds]]
 def chart_of(sides: Sides, title: str = "", *, at_least: bool = False, most: int = _BARS) -> Chart:
     """The chance of each result as bars, or of each result or more as lines."""
     questions, every = zip(*sides.values(), strict=True)
-    if not all(odds.numbers for odds in every):
+    if not (are_numbers := all(odds.numbers for odds in every)):
         if at_least:
-            raise ExactDiceError('Named outcomes have no "or more": leave out --at-least.')
+            raise ExactDiceError(f'Named outcomes have no "or more": {door().drop("at_least")}.')
         axis, (labels, series) = "outcome", _outcomes(every)
     else:
         with Budget(), doing("the chart"):
             labels, series = _at_least(every, most) if at_least else _results(every, most)
         axis = questions[0].result_name()
     figure = f"chance of this {axis} or more" if at_least else "chance"
-    return Chart(axis, labels, dict(zip(sides, series, strict=True)), title, figure, at_least)
+    named = dict(zip(sides, series, strict=True))
+    return Chart(axis, labels, named, title, figure, at_least, is_named=not are_numbers)
 
 
 def series_name(question: Question, odds: Odds) -> str:

@@ -9,7 +9,7 @@ from exactdice.distribution.distribution import stand_in
 from exactdice.distribution.form import Bounds
 from exactdice.distribution.odds import Odds
 from exactdice.figures import percent, points, readable, rounded, signed
-from exactdice.query.glance import small_chart
+from exactdice.query.glance import glance_over
 from exactdice.query.question import Question, titled
 from exactdice.report.page import Bar, Block, Cell, Glance, Page, Table
 from exactdice.report.report import Report
@@ -55,8 +55,7 @@ class Comparison(Report):
 
     def glance(self) -> Glance:
         sides = zip(self._titles(), self._sides.values(), strict=True)
-        chart = small_chart({title: (side.question, side.odds) for title, side in sides})
-        return Glance(chart=chart, replaces_summary=chart is not None)
+        return glance_over({title: (side.question, side.odds) for title, side in sides})
 
     def page(self) -> Page:
         rulings = dict.fromkeys(r for side in self._sides.values() for r in side.question.rulings())

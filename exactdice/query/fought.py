@@ -64,6 +64,6 @@ def finished(lineup: Lineup) -> tuple[Ending | None, list[str]]:
         return lineup.fight.ending(), [*lineup.stage.rulings]
     except LimitError as error:
         excuse = work.excuse(_TOO_LARGE, error)
-        if "--effort" not in excuse:
-            excuse += f" Even --effort {limits.EFFORT} would be too little."
+        if excuse == f"{_TOO_LARGE}.":
+            excuse += f" Even {limits.EFFORT} times the work would be too little."
         return None, [excuse, *lineup.stage.rulings]

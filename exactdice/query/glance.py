@@ -1,5 +1,7 @@
 """The headlines and the chart of a roll, which a screen sets above its answer."""
 
+from functools import partial
+
 from exactdice.distribution.odds import UNRESOLVED, Odds
 from exactdice.errors import ExactDiceError
 from exactdice.figures import exact, percent, rounded
@@ -17,14 +19,22 @@ def glance_at(question: Question, odds: Odds) -> Glance:
     headlines = _chances(odds) if odds.outcomes else [_mean(question, odds)]
     if not odds.numbers:
         return Glance(headlines[:_HEADLINES])
-    chart = small_chart({"": (question, odds)})
-    return Glance(headlines[:_HEADLINES], chart, len(odds.outcomes) <= _HEADLINES)
+    is_whole = len(odds.outcomes) <= _HEADLINES
+    charted = glance_over({"": (question, odds)})
+    return charted._replace(headlines=headlines[:_HEADLINES], replaces_summary=is_whole)
 
 
-def small_chart(sides: Sides) -> Chart | None:
+def glance_over(sides: Sides) -> Glance:
+    """Their one chart, whose key says what they are."""
+    chart = _small_chart(sides)
+    curves = partial(_small_chart, sides, at_least=True) if chart and not chart.is_named else None
+    return Glance((), chart, chart is not None, curves)
+
+
+def _small_chart(sides: Sides, *, at_least: bool = False) -> Chart | None:
     """None where it would cost too much, or the sides are not alike."""
     try:
-        return chart_of(sides, most=_BARS)
+        return chart_of(sides, at_least=at_least, most=_BARS)
     except ExactDiceError:
         return None
 
@@ -35,7 +45,7 @@ def _chances(odds: Odds) -> list[Headline]:
     names = [name for name in reversed(chances) if name != UNRESOLVED]
     first = SUCCESS if SUCCESS in names else max(names, key=chances.__getitem__)
     has_disaster = odds.numbers and SUCCESS in names[:-2]
-    tones = ({names[-1]: "bad"} if has_disaster else {}) | {first: "good"}
+    tones = ({names[-1]: "bad"} if has_disaster else {}) | {SUCCESS: "good"}
     bound = "at least " if odds.unresolved else ""
     return [
         Headline(n, percent(chances[n]), bound + exact(odds.outcomes[n]), tones.get(n, "even"))

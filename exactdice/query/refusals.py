@@ -10,6 +10,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from exactdice.doors import door
 from exactdice.errors import AmbiguousError, ExactDiceError
 from exactdice.figures import listed, quoted
 from exactdice.query.characters import longest_at
@@ -110,7 +111,7 @@ def _not_understood(reader: Reader[object], whole: Line) -> ExactDiceError:
             sentences.append(str(who[-1][0].lacks(runs[0][1:-1])))
         if dashed := re.match("([0-9]+)-([0-9]+)", whole.typed[first.start :]):
             sentences.append("A range is written {}..{}.".format(*dashed.groups()))
-        advice = f'Try "{reader.tables[game].example}". "exactdice rules" lists the words.'
+        advice = f'Try "{reader.tables[game].example}". {door().command("rules")} lists the words.'
         sentences.append(f"The rest reads as {_offered(tried.best)}." if tried.best else advice)
     return Line(whole.typed, (first,)).error(" ".join(sentences))
 

@@ -4,13 +4,13 @@ The phrases of the rows below are taken out. The games' reader then reads what i
 beside the word that was asked about: [difficulty] [?] [pool 3].
 """
 
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import groupby, islice
 from typing import NamedTuple, cast
 
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 from exactdice.query.asked import Asked
@@ -45,23 +45,19 @@ class Spoken(NamedTuple):
     want: Want
 
 
-def command(query: str, want: object) -> str:
-    return shlex.join(["exactdice", "tune", query, "--want", str(want)])
-
-
 def offer_tune(query: object, words: Vocabulary) -> None:
     """Of a query that `odds` refuses, raise an offer of `tune` if that would read it."""
     if not isinstance(query, str):
         return
     problem = f"{quoted(query, 200)} asks for a number, which tune finds. Try"
     if said := spoken(query, words):
-        raise ExactDiceError(f"{problem} {command(said.asked.text, said.want)}") from None
+        raise ExactDiceError(f"{problem} {door().tuning(said.asked.text, said.want)}") from None
     try:
         asked = words.asked(query, has_blanks=True) if "?" in query else None
     except ExactDiceError:
         return
     if asked and asked.axes:
-        raise ExactDiceError(f"{problem} {command(query, '50%')}") from None
+        raise ExactDiceError(f"{problem} {door().tuning(query, '50%')}") from None
 
 
 def spoken(query: str, words: Vocabulary) -> Spoken | None:
@@ -88,7 +84,7 @@ def spoken(query: str, words: Vocabulary) -> Spoken | None:
         offers += [reading.query() for reading in best]
     offers = offers or [*islice(_in_notation(line, rest, noun, words), 1)]
     advice = "Try" if offers else 'Put "?" in place of the number to find, as in'
-    example = " or ".join(command(offer, want) for offer in offers or ["2d6 vs ?"])
+    example = " or ".join(door().tuning(offer, want) for offer in offers or ["2d6 vs ?"])
     raise line.error(
         f"{quoted(query, 200)} asks for a number, which tune finds. {advice} {example}"
     )
@@ -122,7 +118,7 @@ def _named(line: Line, asked: Asked[Question], want: Want) -> str:
     if named[1:] or any(word[:_STEM] in said for word in doubts):
         raise line.error(
             f"{quoted(line.typed, 200)} may want the chance of {listed(names, 'or')}. "
-            f"Say which, as in {command(asked.text, want._replace(name='NAME'))}"
+            f"Say which, as in {door().tuning(asked.text, want._replace(name='NAME'))}"
         )
     return "".join(named)
 

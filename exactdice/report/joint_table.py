@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exactdice.distribution.odds import Joint
-from exactdice.figures import listed, rounded
+from exactdice.doors import door
+from exactdice.figures import capitalized, listed, rounded
 from exactdice.report.page import Block, Cell, Table
 
 _MOST_CELLS, _MOST_COLUMNS, _MOST_LISTED = 1000, 24, 100
@@ -56,4 +57,5 @@ def _listing(joint: Joint) -> Iterator[Block]:
     ]
     yield Table((*joint.fields, "chance"), rows).with_bars()
     if len(rows) < len(joint.chances):
-        yield f"These are the likeliest of {len(joint.chances):,} combinations. --json has all."
+        whole = capitalized(door().option("json"))
+        yield f"These are the likeliest of {len(joint.chances):,} combinations. {whole} has all."

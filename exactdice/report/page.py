@@ -112,6 +112,8 @@ class Chart(NamedTuple):
     is_chance: bool = True
     key: str = ""
     """What the names of the series are values of, if they are numbers."""
+    is_named: bool = False
+    """Whether its labels are names, so that none can be told from its neighbours."""
 
 
 class Glance(NamedTuple):
@@ -120,6 +122,8 @@ class Glance(NamedTuple):
     headlines: Sequence[Headline] = ()
     chart: Chart | None = None
     replaces_summary: bool = False
+    at_least: Callable[[], Chart | None] | None = None
+    """Makes the chart of each result or more, where the results are numbers."""
 
 
 def chances_table(chances: Iterable[tuple[str, Fraction]]) -> Table:

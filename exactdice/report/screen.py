@@ -1,19 +1,24 @@
 """A report as the web page's JSON. Every figure is already text, so the page works nothing out."""
 
-from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, count
+from math import ceil, floor
 
-from exactdice.figures import exact, percent
+from exactdice.figures import exact, percent, rounded
 from exactdice.report.page import Bar, Block, Cell, Chart, Figure, Fixed, Glance, Table, cell_text
 from exactdice.report.report import Report
 
 Shown = dict[str, object]
 
+_MOST_LINES, _MOST_GAPS = 16, 5
 
-def view(report: Report) -> Shown:
+
+def view(report: Report, *, at_least: bool = False) -> Shown:
     # The glance comes first, so the page is the same whether or not one was asked for before.
     with report.resumed():
         above, page = report.glance(), report.page()
+        if at_least and above.at_least:
+            above = above._replace(chart=above.at_least())
     summary = "" if above.replaces_summary else page.summary
     blocks = [summary, *page.blocks, [*page.rulings]]
     shown: Shown = {"title": page.title, "blocks": list(filter(None, map(_block, blocks)))}
@@ -21,7 +26,8 @@ def view(report: Report) -> Shown:
         urgent = [*page.lead, *page.warnings]
         shown["advice"] = [*urgent, *page.policy, *page.advice] or page.aside()
         shown["decides"] = bool(urgent)
-    return shown | _glance(above) | _given(verdict=report.verdict, shows=page.shows)
+    shown |= _given(verdict=report.verdict, shows=page.shows, hasCurves=bool(above.at_least))
+    return shown | _glance(above)
 
 
 def glance(report: Report) -> Shown:
@@ -41,13 +47,34 @@ def _glance(above: Glance) -> Shown:
 
 
 def _chart(chart: Chart) -> Shown:
-    tallest = max(map(max, chart.series.values()))
+    """Nothing for lines that have one point each, or are too many to tell apart."""
+    if chart.is_lines and (len(chart.labels) < 2 or len(chart.series) > _MOST_LINES):
+        return {}
+    figures = [Fraction(0), *chain(*chart.series.values())]
+    marks = _marks(min(figures), max(figures)) if chart.is_lines else []
+    low, high = min([*figures, *marks]), max([*figures, *marks])
 
-    def bars(chances: Sequence[Fraction]) -> list[Shown]:
-        return [{"height": _length(p / tallest), "text": percent(p)} for p in chances]
+    def point(figure: Fraction) -> Shown:
+        text = percent(figure) if chart.is_chance else rounded(figure)
+        return {"height": _length((figure - low) / (high - low or 1)), "text": text}
 
-    series = [{"name": name, "bars": bars(chances)} for name, chances in chart.series.items()]
-    return {"axis": chart.axis, "labels": chart.labels, "series": series}
+    def mark(figure: Fraction) -> Shown:
+        text = f"{float(figure * 100):g}%" if chart.is_chance else f"{float(figure):,g}"
+        return point(figure) | {"text": text}
+
+    return {
+        "kind": "lines" if chart.is_lines else "rows" if chart.is_named else "columns",
+        **{name: getattr(chart, name) for name in ("axis", "labels", "figure", "key")},
+        "series": [{"name": n, "points": [*map(point, s)]} for n, s in chart.series.items()],
+        "marks": [*map(mark, marks)],
+    }
+
+
+def _marks(low: Fraction, high: Fraction) -> list[Fraction]:
+    """A few round figures that span these two."""
+    steps = (digit * Fraction(10) ** zeros for zeros in count(-4) for digit in (1, 2, 5))
+    step = next(one for one in steps if one * _MOST_GAPS >= high - low)
+    return [step * n for n in range(floor(low / step), ceil(high / step) + 1)]
 
 
 def _block(block: Block) -> Shown:

@@ -81,11 +81,13 @@ class WorkError(LimitError):
 
 def offer(least_effort: int) -> str:
     """Words that offer a round effort, or none if the largest would be too little."""
+    from exactdice.doors import door
+
     if least_effort > limits.EFFORT:
         return ""
     round_efforts = (digit * 10**zeros for zeros in range(1, 9) for digit in (1, 2, 5))
     enough = next(one for one in round_efforts if one >= _HEADROOM * least_effort)
-    return f"allow more with --effort {min(enough, limits.EFFORT)}"
+    return door().more_effort(min(enough, limits.EFFORT))
 
 
 def excuse(sentence: str, cause: LimitError | int | None = None) -> str:

@@ -13,6 +13,7 @@ _ABOUT_ROLLS = {
     "odds": ("dialect",),
     "table": ("dialect", "show"),
     "compare": ("dialect", "show"),
+    "tune": ("dialect", "want"),
     "formula": ("dialect",),
 }
 _NEED_FILES = ("cards", "check", "verify", "rules", "web")
@@ -55,11 +56,13 @@ def read(text: str) -> Line:
             f"{quoted(command)} cannot be typed here. This box takes a query, or "
             f"{listed(flags(), 'or')}."
         )
-    words, options, arguments = [], {}, iter(_split(rest))
+    options: dict[str, Any] = {}
+    words, arguments = [], iter(_split(rest))
     for argument in arguments:
         if re.match("--[a-z]|-o$", argument):
             name, _, value = argument.removeprefix("--").partition("=")
-            options[name] = _option(command, name, value or next(arguments, ""))
+            option = _option(command, name, value or next(arguments, ""))
+            options[name] = [*options.get(name, ()), option] if name == "want" else option
         else:
             words.append(argument)
     takes_one = command in _ABOUT_ROLLS and command != "compare"

@@ -1,12 +1,11 @@
 """Putting the page's question to the public function that answers it."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from typing import NamedTuple
 
 from exactdice import api
 from exactdice.api import in_memory
-from exactdice.api.view import Report, makes_grid
+from exactdice.api.view import Report, command_for
 from exactdice.errors import ExactDiceError
 from exactdice.web import lines
 
@@ -33,43 +32,47 @@ def span_of(error: ExactDiceError, typed: str, read: str) -> tuple[int, int] | N
     return found[0].span() if len(found) == 1 else None
 
 
-@lru_cache(maxsize=1)
-def asked(queries: tuple[str, ...], party: str, dialect: str, show: str) -> Report:
-    """The report on a query. Several queries are compared.
+class Question(NamedTuple):
+    """Several queries are compared."""
 
-    The last is kept, since a glance is followed by a request for the whole answer.
-    """
-    with_ = in_memory.with_(party)
-    if len(queries) != 1:
-        try:
-            typed = list(map(lines.effort_of, queries))
-            most = max((effort for _, effort in typed), default=1)
-            line = lines.Line("compare", [query for query, _ in typed], {})
-            return _run(line, with_, dialect, show, most)
-        except ExactDiceError:
-            # A fault in one of them is better told by itself, where it can be marked.
-            for number, query in enumerate(queries):
-                _one(query, number, with_, dialect, show)
-            raise
-    return _one(queries[0], 0, with_, dialect, show)
+    queries: tuple[str, ...]
+    party: str
+    dialect: str
+    show: str
+    want: str
+    """Wants for `tune`, with commas between."""
 
 
-def _one(text: str, number: int, with_: Sequence[str], dialect: str, show: str) -> Report:
-    read = text
+def asked(question: Question) -> Report:
+    if len(question.queries) == 1:
+        return _one(question, 0)
+    try:
+        typed = list(map(lines.effort_of, question.queries))
+        most = max((effort for _, effort in typed), default=1)
+        return _run(lines.Line("compare", [query for query, _ in typed], {}), question, most)
+    except ExactDiceError:
+        # A fault in one of them is better told by itself, where it can be marked.
+        for number in range(len(question.queries)):
+            _one(question, number)
+        raise
+
+
+def _one(question: Question, number: int) -> Report:
+    read = text = question.queries[number]
     try:
         query, effort = lines.effort_of(text)
         line = lines.read(query)
         read = line.words[0] if len(line.words) == 1 else "\0"
-        return _run(line, with_, dialect, show, effort)
+        return _run(line, question, effort)
     except ExactDiceError as error:
         raise MisplacedError(error, number, text, read) from None
 
 
-def _run(line: lines.Line, with_: Sequence[str], dialect: str, show: str, effort: int) -> Report:
-    command = line.command
-    if not command:
-        command = "table" if makes_grid(line.words[0], with_, dialect or None) else "odds"
-    chosen = {"dialect": dialect, "show": show}
+def _run(line: lines.Line, question: Question, effort: int) -> Report:
+    with_, dialect = in_memory.with_(question.party), question.dialect or None
+    wants = [want for want in question.want.split(",") if want.strip()]
+    command = line.command or ("tune" if wants else command_for(line.words[0], with_, dialect))
+    chosen = {"dialect": dialect, "show": question.show, "want": wants}
     options = {name: chosen[name] for name in lines.flags()[command] if chosen.get(name)}
     return api.function(command)(
         *line.words, **(line.options | options), with_=with_, effort=effort

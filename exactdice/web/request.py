@@ -10,13 +10,16 @@ from typing import NamedTuple
 
 from exactdice import api, limits
 from exactdice.api import in_memory
-from exactdice.api.view import glance, view
+from exactdice.api.view import Report, glance, view
+from exactdice.doors import through
 from exactdice.errors import ExactDiceError, require_choice
 from exactdice.web import questions
+from exactdice.web.controls import Controls
 
 Reply = dict[str, object]
 
 _SWITCHES = ("skip_unreadable", "order", "counts")
+_CONTROLS = Controls()
 
 
 class Request(NamedTuple):
@@ -27,6 +30,9 @@ class Request(NamedTuple):
     party: str = ""
     dialect: str = ""
     show: str = ""
+    want: str = ""
+    at_least: bool = False
+    effort: int = 1
     format: str = ""
     paper: str = api.PAPERS[0]
     deck: str = ""
@@ -37,25 +43,41 @@ class Request(NamedTuple):
     remove: str = ""
     put: dict[str, object] = {}  # noqa: RUF012
 
-    def question(self) -> tuple[tuple[str, ...], str, str, str]:
-        return tuple(self.queries), self.party, self.dialect, self.show
+    def report(self) -> Report:
+        texts = self.party, self.dialect, self.show, self.want
+        report, offered = _asked(questions.Question(tuple(self.queries), *texts), self.effort)
+        _CONTROLS.offered_effort = offered
+        return report
+
+
+@lru_cache(maxsize=1)
+def _asked(question: questions.Question, effort: int) -> tuple[Report, int]:
+    """With the effort that it offers. A glance is followed by a request for the whole answer."""
+    return questions.asked(question), _CONTROLS.offered_effort
 
 
 def respond(text: str | bytes, effort: int = 1) -> str:
-    """A query may ask for more effort than this."""
+    """A request may ask for more effort than this, and a reply may offer more."""
+    _CONTROLS.offered_effort = 0
+    with through(_CONTROLS):
+        reply = _reply(text, effort)
+    offered = _CONTROLS.offered_effort
+    return json.dumps(reply | {"effort": offered} if offered else reply)
+
+
+def _reply(text: str | bytes, effort: int) -> Reply:
     try:
         request = _read(text)
-        with api.call(effort):
-            reply = _JOBS[require_choice(request.job, "The job", _JOBS)](request)
+        with api.call(max(effort, request.effort)):
+            return _JOBS[require_choice(request.job, "The job", _JOBS)](request)
     except questions.MisplacedError as error:
-        reply = {"error": str(error), **error.place}
+        return {"error": str(error), **error.place}
     except ExactDiceError as error:
-        reply = {"error": str(error)}
+        return {"error": str(error)}
     finally:
         # The process lives long, and this cache has no bound of its own.
         if icepool := sys.modules.get("icepool"):
             icepool.Pool.clear_cache()
-    return json.dumps(reply)
 
 
 def _read(text: str | bytes) -> Request:
@@ -83,16 +105,15 @@ def _file(made: in_memory.Made) -> Reply:
 
 
 def _ask(request: Request) -> Reply:
-    return view(questions.asked(*request.question()))
+    return view(request.report(), at_least=request.at_least)
 
 
 def _glance(request: Request) -> Reply:
-    return glance(questions.asked(*request.question()))
+    return glance(request.report())
 
 
 def _table(request: Request) -> Reply:
-    report = questions.asked(*request.question())
-    return _file(in_memory.file_of_table(report, request.format))
+    return _file(in_memory.file_of_table(request.report(), request.format))
 
 
 _remembered_cards = lru_cache(maxsize=8)(in_memory.file_of_cards)

@@ -8,6 +8,7 @@ from exactdice import api, limits
 from exactdice.api import catalogue
 from exactdice.errors import ExactDiceError
 from exactdice.web import lines
+from exactdice.web.controls import LABELS
 
 PAGE = Path(__file__).with_name("page")
 _NO_MODULES = ("scripts/theme.js", "scripts/worker.js")
@@ -42,6 +43,7 @@ def _known(is_served: bool) -> dict[str, object]:
         "decks": decks(),
         "examples": [{"name": name, "queries": queries} for name, queries in examples],
         "guides": [_guide(guide, is_served) for guide in catalogue.guides()],
+        "labels": LABELS,
         "dialects": api.DIALECTS,
         "papers": api.PAPERS,
         "fileBytes": limits.UPLOAD_BYTES,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from exactdice import limits
+from exactdice.doors import door
 from exactdice.errors import AmbiguousError, ExactDiceError, require_whole
 from exactdice.figures import listed, quoted
 from exactdice.games.mage import GAME
@@ -110,7 +111,7 @@ def _kind(words: Vocabulary) -> Kind[_Action]:
         for fill in Side(reading.cover).every("book"):
             raise fill.line.error(NO_TURN_BY_THE_BOOK)
         for fill in Side(reading.cover).every(GROUP):
-            raise fill.error('is several rolls, and an action is one: ask "exactdice odds" for it.')
+            raise fill.error(f"is several rolls, and an action is one: {_ask_alone()} for it.")
         question, side = reading.asked().only(), reading.sides[0]
         assert isinstance(question, RollQuestion)
         _require_in_a_turn(question)
@@ -139,10 +140,14 @@ def _is_of_another_game(piece: Piece, words: Vocabulary) -> bool:
 def _require_in_a_turn(question: RollQuestion) -> None:
     if question.actor.rolled:
         raise ExactDiceError(
-            'A turn is planned before its dice are thrown. For "rolled", ask "exactdice odds", '
+            f'A turn is planned before its dice are thrown. For "rolled", {_ask_alone()}, '
             'and give the action\'s place, as in "action 1 of 2".'
         )
     if question.actor.after is not None or question.actor.action:
         raise ExactDiceError('A turn works out "after" and "action" for itself, so leave them out.')
     if question.actor.extended:
-        raise ExactDiceError('An "extended" roll takes several turns: ask "exactdice odds" for it.')
+        raise ExactDiceError(f'An "extended" roll takes several turns: {_ask_alone()} for it.')
+
+
+def _ask_alone() -> str:
+    return f"ask {door().command('odds')}"

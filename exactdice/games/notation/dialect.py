@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from exactdice import limits
+from exactdice.doors import door
 from exactdice.errors import AmbiguousError, ExactDiceError
 from exactdice.figures import listed, quoted
 from exactdice.games.notation import GAME
@@ -50,7 +51,7 @@ def _asked(
     """The rollers have no ranges, so each cell is read from a text with its numbers."""
     text, tokens = plain(typed), tokenized(typed).tokens if party else ()
     if any(t.text in "+-*/(" and trait_at(party, tokens, p) for p, t in enumerate(tokens, 1)):
-        raise ExactDiceError("A roller knows no characters: leave out --dialect.").as_ambiguous()
+        raise AmbiguousError(f"A roller knows no characters: {door().drop('dialect')}.")
     blanks = [_blank(found) for found in pattern(has_blanks).finditer(text)]
 
     def at(values: Sequence[int]) -> Question:
@@ -68,7 +69,7 @@ def _asked(
             return ours.read(typed, party, is_spoken, has_blanks)
         with suppress(ExactDiceError):
             ours.read(typed, party, is_spoken, has_blanks)
-            error = NotTheirsError(f"{error} To read it as our own, leave out --dialect.")
+            error = NotTheirsError(f"{error} To read it as our own, {door().drop('dialect')}.")
         raise error from None
     return Asked(GAME.name, axes, at if axes else lambda _: first, text)
 
@@ -105,7 +106,7 @@ def _question(message: Message, roller: str) -> Question:
 
 
 def with_roller_hint(typed: str, error: ExactDiceError) -> ExactDiceError | None:
-    """The error of a roll with no dialect, naming any flags with which that roll is answered."""
+    """The error of a roll with no dialect, naming any with which that roll is answered."""
     text = plain(typed)
     is_pasted = text.startswith(("/", "!")) or "[[" in text
     if isinstance(error, AmbiguousError) and not is_pasted:
@@ -113,10 +114,10 @@ def with_roller_hint(typed: str, error: ExactDiceError) -> ExactDiceError | None
     if not (dialects := list(_answering(text, is_pasted))):
         return None
     rollers = listed([READERS[dialect].roller for dialect in dialects], "or")
-    flags = listed([f"--dialect {dialect}" for dialect in dialects], "or")
+    advice = door().add("dialect", *dialects)
     if is_pasted:
-        return ExactDiceError(f"{quoted(typed)} is in the notation of {rollers}: add {flags}.")
-    advised = ExactDiceError(f"{error} If the roll is from {rollers}, add {flags}.")
+        return ExactDiceError(f"{quoted(typed)} is in the notation of {rollers}: {advice}.")
+    advised = ExactDiceError(f"{error} If the roll is from {rollers}, {advice}.")
     advised.span = error.span
     return advised
 

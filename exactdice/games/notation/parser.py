@@ -77,8 +77,10 @@ def _asked(typed: str, setting: Setting) -> Asked[Question]:
 
 def _with_offer(typed: str, setting: Setting, error: ExactDiceError) -> ExactDiceError:
     """To an error that only says where the reading stopped, add what would work."""
+    from exactdice.doors import door
+
     if error.span and str(error).endswith(f"{quoted(typed)}."):
-        advice = 'Try "2d6+3 vs 10". "exactdice rules" lists the words.'
+        advice = f'Try "2d6+3 vs 10". {door().command("rules")} lists the words.'
         with suppress(ExactDiceError):
             before = _asked(typed[: error.span[0]].rstrip("+-*/ "), setting)
             advice = (
