@@ -54,8 +54,8 @@ class Comparison(Report):
         ]
 
     def glance(self) -> Glance:
-        sides = zip(self._titles(), self._sides.values(), strict=True)
-        return glance_over({title: (side.question, side.odds) for title, side in sides})
+        sides = self._sides.items()
+        return glance_over({f"{n}: {s.name or s.question}": (s.question, s.odds) for n, s in sides})
 
     def page(self) -> Page:
         rulings = dict.fromkeys(r for side in self._sides.values() for r in side.question.rulings())

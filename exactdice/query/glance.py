@@ -16,6 +16,8 @@ _HEADLINES = 6
 
 
 def glance_at(question: Question, odds: Odds) -> Glance:
+    if odds.joint:
+        return Glance()  # Its cross-table is the answer.
     headlines = _chances(odds) if odds.outcomes else [_mean(question, odds)]
     if not odds.numbers:
         return Glance(headlines[:_HEADLINES])
@@ -25,10 +27,10 @@ def glance_at(question: Question, odds: Odds) -> Glance:
 
 
 def glance_over(sides: Sides) -> Glance:
-    """Their one chart, whose key says what they are."""
+    """Their one chart."""
     chart = _small_chart(sides)
     curves = partial(_small_chart, sides, at_least=True) if chart and not chart.is_named else None
-    return Glance((), chart, chart is not None, curves)
+    return Glance(chart=chart, at_least=curves)
 
 
 def _small_chart(sides: Sides, *, at_least: bool = False) -> Chart | None:

@@ -20,12 +20,12 @@ def view(report: Report, *, at_least: bool = False) -> Shown:
         if at_least and above.at_least:
             above = above._replace(chart=above.at_least())
     summary = "" if above.replaces_summary else page.summary
-    blocks = [summary, *page.blocks, [*page.rulings]]
+    urgent = [*page.lead, *page.warnings]
+    advice = [*urgent, *page.policy, *page.advice]
+    blocks = ["" if above.headlines else advice, summary, *page.blocks, [*page.rulings]]
     shown: Shown = {"title": page.title, "blocks": list(filter(None, map(_block, blocks)))}
     if above.headlines:
-        urgent = [*page.lead, *page.warnings]
-        shown["advice"] = [*urgent, *page.policy, *page.advice] or page.aside()
-        shown["decides"] = bool(urgent)
+        shown |= {"advice": advice or page.aside(), "decides": bool(urgent)}
     shown |= _given(verdict=report.verdict, shows=page.shows, hasCurves=bool(above.at_least))
     return shown | _glance(above)
 

@@ -31,7 +31,7 @@ class Controls(Door):
         return f"set {self.option(name)} to {listed(map(capitalized, values), 'or')}"
 
     def drop(self, name: str) -> str:
-        return f"turn off {self.option(name)}"
+        return self.add(name, "none")
 
     def more_effort(self, effort: int) -> str:
         self.offered_effort = max(self.offered_effort, effort)

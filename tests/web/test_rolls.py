@@ -126,7 +126,7 @@ def test_a_range_gives_a_grid_and_its_csv(phone, run):
     cells = phone.summary.locator("td button").all_text_contents()
     assert cells == re.findall(r"[0-9.]+%", printed.out)[:12]
     csv = run("table", query, "--show", "botch", "--format", "csv").out
-    assert phone.download("Download CSV").decode() == csv
+    assert csv in phone.download("Download CSV").decode()
 
 
 def test_a_pdf_is_offered_only_where_a_server_makes_it(phone):

@@ -1,6 +1,15 @@
 // The address holds the question, so that a link and Back need nothing else.
 
-const KEYS = /** @type {const} */ (["view", "form", "deck", "dialect", "show", "with"]);
+const KEYS = /** @type {const} */ ([
+  "view",
+  "form",
+  "deck",
+  "dialect",
+  "show",
+  "want",
+  "chart",
+  "with",
+]);
 
 /** @type {(address: Address) => void} */
 let listener = () => {};

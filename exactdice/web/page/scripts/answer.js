@@ -7,6 +7,7 @@ import { Refusal } from "./engine.js";
 import { showExact } from "./exact.js";
 import { latest } from "./latest.js";
 import { messageOf } from "./notice.js";
+import { site } from "./site.js";
 
 const TWO_LINES = 80;
 
@@ -36,9 +37,19 @@ export function answerPlace(mark = () => {}) {
   const summary = el("section", { class: "summary", "aria-label": "Answer" }, content, spoken);
   const work = latest(summary, (error) => {
     say(el("p", { class: "problem" }, messageOf(error)));
-    if (error instanceof Refusal) mark(error.place);
+    if (!(error instanceof Refusal)) return;
+    mark(error.place);
+    content.append(...keepGoing(error.place));
   });
   summary.append(work.waiting);
+  /** Asks the last question again. @type {(effort: number) => void} */
+  let start = () => {};
+
+  /** @param {{ effort?: number }} reply */
+  function keepGoing({ effort }) {
+    const label = site.labels.effort;
+    return effort ? [button(label, () => start(effort), { class: "primary keep-going" })] : [];
+  }
 
   /** @param {HTMLElement} message */
   function say(message) {
@@ -49,13 +60,14 @@ export function answerPlace(mark = () => {}) {
   }
 
   /** @param {Answer} answer @param {Node} [tools] */
-  function draw({ title, figures, advice = [], decides, chart, verdict, blocks }, tools) {
+  function draw(answer, tools) {
+    const { title, figures, advice = [], decides, chart, verdict, blocks, shows } = answer;
     // Advice leads where it is the answer. Elsewhere the summary has room for one sentence.
     const [first, ...further] = advice;
     const manner = decides ? "leads" : first?.length > TWO_LINES ? "long" : "";
     const said = first ? el("p", { class: `advice ${manner}` }, first) : undefined;
-    const tables = blocks.map(drawBlock);
-    const brief = figures || chart || verdict;
+    const tables = [...blocks.map(drawBlock), ...keepGoing(answer)];
+    const brief = figures || (chart && !shows) || verdict;
     fill(
       content,
       verdict && el("p", { class: `verdict ${verdict}` }, verdict),
@@ -98,13 +110,19 @@ export function answerPlace(mark = () => {}) {
       say(el("p", { class: "prompt" }, text));
     },
     /**
-     * @param {(unwanted: AbortSignal) => Promise<Answer>} task
-     * @param {(answer: Answer) => Node | undefined} toolsFor
+     * @param {(unwanted: AbortSignal, effort: number) => Promise<Answer>} task
+     * @param {(answer: Answer, effort: number) => Node | undefined} toolsFor
      */
     await(task, toolsFor = () => undefined) {
-      mark(undefined);
-      for (const node of content.children) node.classList.remove("fresh");
-      work.run(task, (answer) => draw(answer, toolsFor(answer)));
+      start = (effort) => {
+        mark(undefined);
+        for (const node of content.children) node.classList.remove("fresh");
+        work.run(
+          (unwanted) => task(unwanted, effort),
+          (answer) => draw(answer, toolsFor(answer, effort)),
+        );
+      };
+      start(1);
     },
   };
 }

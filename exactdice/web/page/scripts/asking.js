@@ -1,38 +1,13 @@
-// Putting the address's question to the engine, and what can be done with a grid that comes back.
+// Putting the address's question to the engine.
 
-import { go } from "./address.js";
-import { button, capitalized, el, menu } from "./dom.js";
 import { ask } from "./engine.js";
-import { bytesOf, save } from "./files.js";
-import { complain } from "./notice.js";
 import { party } from "./party.js";
-import { isServed } from "./site.js";
+import { AT_LEAST, chartTools, gridTools } from "./tools.js";
 
-/** @param {Address} address @returns {Question} */
-function questionOf({ q, dialect = "", show = "", with: shared }) {
-  return { queries: q, dialect, show, party: shared ?? party().text };
-}
-
-/** @param {Address} address @param {string[]} shows */
-function gridTools(address, shows) {
-  /** @param {string} format */
-  const download = (format) =>
-    ask("table", { ...questionOf(address), format }).then(
-      (made) => save(made.name, bytesOf(made)),
-      complain,
-    );
-  const shown = menu(
-    "Show",
-    shows.map((name) => [name, capitalized(name.replaceAll("_", " "))]),
-    (show) => go({ ...address, show }),
-  );
-  return el(
-    "div",
-    { class: "row" },
-    shows.length > 1 && shown,
-    button("CSV", () => download("csv"), { "aria-label": "Download CSV" }),
-    isServed && button("PDF", () => download("pdf"), { "aria-label": "Download PDF" }),
-  );
+/** @param {Address} address @param {number} effort @returns {Question} */
+function questionOf({ q, dialect = "", show = "", want = "", chart, with: shared }, effort) {
+  const at_least = chart === AT_LEAST;
+  return { queries: q, dialect, show, want, at_least, effort, party: shared ?? party().text };
 }
 
 /**
@@ -42,13 +17,16 @@ function gridTools(address, shows) {
  */
 export function answerAt(place, address, isTapped = false) {
   place.await(
-    async (unwanted) => {
+    async (unwanted, effort) => {
       if (isTapped) {
-        const glance = await ask("glance", questionOf(address), unwanted);
+        const glance = await ask("glance", questionOf(address, effort), unwanted);
         if (!unwanted.aborted) place.refresh(glance);
       }
-      return ask("ask", questionOf(address), unwanted);
+      return ask("ask", questionOf(address, effort), unwanted);
     },
-    ({ shows }) => shows && gridTools(address, shows),
+    ({ shows, hasCurves }, effort) => {
+      if (shows) return gridTools(address, questionOf(address, effort), shows);
+      return hasCurves ? chartTools(address) : undefined;
+    },
   );
 }

@@ -3,10 +3,13 @@
 import { go, hashOf } from "../address.js";
 import { answerPlace } from "../answer.js";
 import { answerAt } from "../asking.js";
-import { button, capitalized, el, menu } from "../dom.js";
+import { button, el } from "../dom.js";
 import { openGuide } from "../guide.js";
 import { queryBox } from "../query-box.js";
+import { rollerMenu } from "../roller-menu.js";
 import { site } from "../site.js";
+
+const EVEN = "50%";
 
 /** @returns {PageScreen} */
 export function typeScreen() {
@@ -17,35 +20,50 @@ export function typeScreen() {
   function update(change = {}) {
     const texts = [first.area.value, second.node.hidden ? "" : second.area.value];
     const q = texts.filter((text, at) => texts[0] && (at === 0 || text.trim()));
-    go({ ...address, view: "type", form: "", show: "", q, ...change }, "typing");
+    const want = tuning.hidden ? "" : wants.area.value.trim() || EVEN;
+    go({ ...address, view: "type", form: "", show: "", q, want, ...change }, "typing");
   }
 
-  /** @param {boolean} open */
-  function showSecond(open) {
-    second.node.hidden = !open;
-    compare.ariaPressed = String(open);
+  /** A query is compared or tuned, but never both. @param {HTMLElement} [extra] */
+  function showOnly(extra) {
+    second.node.hidden = extra !== second.node;
+    tuning.hidden = extra !== tuning;
+    compare.ariaPressed = String(!second.node.hidden);
+    tune.ariaPressed = String(!tuning.hidden);
+  }
+
+  /** @param {string} label @param {HTMLElement} extra @param {HTMLElement} entry */
+  function opener(label, extra, entry) {
+    return button(label, () => {
+      showOnly(extra.hidden ? extra : undefined);
+      update();
+      entry.focus();
+    });
   }
 
   const first = queryBox("Query", update, {
     lines: true,
     placeholder: site.examples[0].queries[0],
   });
-  const second = queryBox("Query to compare", update, { placeholder: "Compare with…" });
+  const second = queryBox("Query to compare", update, {
+    lines: true,
+    placeholder: "Compare with…",
+  });
+  const wants = queryBox(site.labels.want, update, { placeholder: EVEN });
+  const tuning = el(
+    "div",
+    { class: "entry" },
+    `${site.labels.want}, such as 50% or mean=7, with commas between. In the query, write ? or a range for each number to find.`,
+    wants.node,
+  );
   const place = answerPlace((refused) =>
     [first, second].forEach((box, at) =>
       box.mark(at === refused?.query ? refused.span : undefined),
     ),
   );
-  const compare = button("Compare", () => {
-    showSecond(Boolean(second.node.hidden));
-    update();
-    if (!second.node.hidden) second.area.focus();
-  });
-  const dialects = menu(
-    "Notation",
-    [["", "Notation"], ...site.dialects.map((name) => [name, capitalized(name)])],
-    (dialect) => update({ dialect }),
-  );
+  const compare = opener("Compare", second.node, second.area);
+  const tune = opener("Tune", tuning, wants.area);
+  const dialects = rollerMenu((dialect) => update({ dialect }));
   const examples = site.examples.map(({ name, queries }) =>
     el("a", { href: hashOf({ q: queries, view: "type" }) }, name),
   );
@@ -61,10 +79,12 @@ export function typeScreen() {
     el("div", { class: "chips strip", role: "group", "aria-label": "Examples" }, ...examples),
     first.node,
     second.node,
+    tuning,
     shared,
-    el("div", { class: "row" }, compare, button("Guide", openGuide), dialects),
+    el("div", { class: "row spread" }, compare, tune, button("Guide", openGuide)),
+    el("div", { class: "row" }, dialects),
   );
-  showSecond(false);
+  showOnly();
 
   return {
     node: el("div", { class: "screen" }, controls, place.summary, place.details),
@@ -75,7 +95,8 @@ export function typeScreen() {
       if (!typing) {
         first.set(address.q[0] ?? "");
         second.set(address.q[1] ?? "");
-        showSecond(address.q.length > 1);
+        wants.set(address.want ?? "");
+        showOnly(address.q.length > 1 ? second.node : address.want ? tuning : undefined);
       }
       shared.hidden = !address.with;
       dialects.value = address.dialect ?? "";
