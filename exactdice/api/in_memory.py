@@ -9,12 +9,13 @@ from exactdice.errors import ExactDiceError, require_choice
 from exactdice.games import vocabulary
 from exactdice.query import toml_text, with_files
 from exactdice.query.characters import key
-from exactdice.query.toml_text import DeckText
+from exactdice.query.toml_text import DeckText, keys_of
+from exactdice.query.with_files import TABLES
 from exactdice.report import formats
 from exactdice.report.deck import Deck
 from exactdice.report.report import Report
 
-__all__ = ["deck_text", "file_of_cards", "file_of_table", "key", "learned", "with_"]
+__all__ = ["TABLES", "key", "keys_of"]
 
 Made = tuple[str, bytes]
 """A file's name and its content."""
@@ -26,13 +27,13 @@ def deck_text(content: bytes) -> str:
 
 def with_(text: str) -> Sequence[DeckText]:
     """What gives a public function this deck's characters and rules, if it has any."""
-    keys = toml_text.keys_of(text)
-    return [DeckText(text)] if any(map(keys.get, with_files.TABLES)) else []
+    keys = keys_of(text)
+    return [DeckText(text)] if any(map(keys.get, TABLES)) else []
 
 
 def learned(text: str) -> None:
     """Refuse a deck whose characters or rules a query could not use."""
-    with_files.learn(vocabulary(), toml_text.keys_of(text), toml_text.Lines(text))
+    with_files.learn(vocabulary(), keys_of(text), toml_text.Lines(text))
 
 
 def file_of_cards(built_in: str, text: str, format: str, paper: str) -> Made:

@@ -8,51 +8,110 @@ from typing import Any
 import tomlkit
 
 from exactdice import api
-from exactdice.api.in_memory import key, learned
-from exactdice.errors import ExactDiceError
+from exactdice.api.in_memory import TABLES, key, keys_of, learned
+from exactdice.errors import ExactDiceError, require_choice
 from exactdice.figures import quoted
+from exactdice.web import sections
 
 
-def changed(text: str, remove: str, put: Mapping[str, object]) -> dict[str, object]:
-    """The party without one character, or with one. With both, that one is changed."""
+def described(text: str) -> dict[str, object]:
+    """What the page keeps, so that it can draw the party with no engine."""
+    characters = [_character(*entry) for entry in _entries(text, "character").items()]
+    rules = [
+        {"name": name, "title": "", "takes": [], **_plain(rule, (str, list))}
+        for name, rule in _entries(text, "rule").items()
+    ]
+    return {"text": text, "characters": characters, "rules": rules}
+
+
+def edited(
+    text: str, action: str, table: str, name: str, rename: str, keys: Mapping[str, object]
+) -> str:
+    """The party with one character or rule put in, edited or removed."""
+    names = _entries(text, require_choice(table, "The table", TABLES))
+    if action != "put" and name not in names:
+        raise ExactDiceError(f"{quoted(name)} is no longer in the party.")
+    if (name if action == "put" else rename != name and rename) in names:
+        raise ExactDiceError(f"Two {table}s are named {quoted(rename or name)}.")
+    if _plain(keys, (int, str, list, type(None))) != keys:
+        raise ExactDiceError("A key holds a whole number, text, a list, true or false.")
+    parts = sections.split(sections.with_headings(text, table))
+    if action == "put":
+        sections.append(parts, sections.new((table, name), {}))
+    section = next(part for part in parts if part.path == (table, name))
+    section.set(keys)
+    if action == "remove":
+        section.clear()
+    elif rename not in ("", name):
+        section.rename((table, rename))
+    return _checked(sections.joined(parts), text)
+
+
+def loaded(text: str, other: str, *, replaces: bool) -> str:
+    """Added, the other's characters and rules take the place of those with their names."""
+    learned(other)
+    if not any(_entries(other, table) for table in TABLES):
+        raise ExactDiceError("That file has no characters and no rules.")
+    if replaces or not text.strip():
+        return other
+    result = text
+    for table in (table for table in TABLES if _entries(other, table)):
+        ours, theirs = _entries(result, table), _entries(other, table)
+        parts = sections.split(sections.with_headings(result, table))
+        for part in sections.split(sections.with_headings(other, table)):
+            if part.path[1:] and part.path[0] == table:
+                name = next((name for name in ours if key(name) == key(part.path[1])), "")
+                if ours.get(name) != theirs[part.path[1]]:
+                    for old in (old for old in parts if old.path == (table, name)):
+                        old.clear()
+                    sections.append(parts, part)
+        result = sections.joined(parts)
+    return _checked(result, text)
+
+
+def losses(text: str, after: str) -> list[str]:
+    """What one party has and the next has not, or has otherwise."""
+    lost = [
+        name if table == "character" else f"the rule {name}"
+        for table in TABLES
+        for kept in [_entries(after, table)]
+        for name, entry in _entries(text, table).items()
+        if kept.get(name) != entry
+    ]
+    old, new = keys_of(text), keys_of(after)
+    others = (word for word in old if word not in TABLES and old[word] != new.get(word))
+    lost += ["the cards" if word == "card" else f"the {word}" for word in others]
+    if any(note.strip() not in after for note in re.findall(r"(?m)(?:^|\s)#.*", text)):
+        lost.append("comments")
+    return lost
+
+
+def _checked(text: str, before: str) -> str:
+    """A party that an older version stored with faults can be mended one fault at a time."""
+    try:
+        learned(before)
+    except ExactDiceError:
+        return text
     learned(text)
-    if remove or put:
-        text = _edited(text, remove, put)
-        learned(text)
-    tables = tomllib.loads(text).get("character", {})
-    return {"text": text, "characters": [_character(*entry) for entry in tables.items()]}
+    return text
 
 
-def _edited(text: str, remove: str, put: Mapping[str, object]) -> str:
-    document = tomlkit.parse(text)
-    characters = document.setdefault("character", tomlkit.table(is_super_table=True))
-    if not put:
-        characters.pop(remove, None)
-        return tomlkit.dumps(document)
-    name, game, traits = (put.get(part) for part in ("name", "game", "traits"))
-    if not (isinstance(name, str) and isinstance(game, str) and isinstance(traits, dict)):
-        raise ExactDiceError("A character has a name, a game and traits.")
-    if not all(isinstance(value, int | str) for value in traits.values()):
-        raise ExactDiceError("A trait is a whole number, text, true or false.")
-    if name != remove and name in characters:
-        raise ExactDiceError(f"Two characters are named {quoted(name)}.")
-    table = characters.get(remove, tomlkit.table())
-    for trait in _character(name, table.unwrap())["traits"].keys() - traits.keys():
-        del table[trait]
-    if not any(key(word) == "game" for word in table):
-        table["game"] = game
-    table.update({trait: value for trait, value in traits.items() if table.get(trait) != value})
-    if name != remove:
-        characters.pop(remove, None)
-        characters[name] = table.unwrap()
-    return tomlkit.dumps(document)
+def _entries(text: str, table: str) -> dict[str, dict[str, Any]]:
+    entries = keys_of(text).get(table, {})
+    if not (isinstance(entries, dict) and _plain(entries, (dict,)) == entries):
+        raise ExactDiceError(f"Each {table} has a heading with a name, as in [{table}.NAME].")
+    return entries
+
+
+def _plain(keys: Mapping[str, object], kinds: tuple[type, ...]) -> dict[str, object]:
+    return {word: value for word, value in keys.items() if isinstance(value, kinds)}
 
 
 def _character(name: str, table: Mapping[str, Any]) -> dict[str, Any]:
     """A list, such as of the rolls on a card, is kept in the file and not edited on the page."""
-    given = "".join(key(value) for word, value in table.items() if key(word) == "game")
+    given = "".join(key(str(value)) for word, value in table.items() if key(word) == "game")
     game = next((game for game in api.GAMES if game == given.replace(" ", "")), "")
-    traits = {w: v for w, v in table.items() if key(w) != "game" and not isinstance(v, list)}
+    traits = {w: v for w, v in _plain(table, (int, str)).items() if key(w) != "game"}
     return {"name": name, "game": game, "traits": traits}
 
 

@@ -17,6 +17,7 @@ from exactdice.web import questions
 Reply = dict[str, object]
 
 _SWITCHES = ("skip_unreadable", "order", "counts")
+_ACTIONS = ("read", "put", "edit", "remove", "add", "replace")
 
 
 class Request(NamedTuple):
@@ -34,8 +35,11 @@ class Request(NamedTuple):
     name: str = ""
     column: str = ""
     switches: list[str] = []  # noqa: RUF012
-    remove: str = ""
-    put: dict[str, object] = {}  # noqa: RUF012
+    action: str = "read"
+    table: str = ""
+    rename: str = ""
+    text: str = ""
+    keys: dict[str, object] = {}  # noqa: RUF012
 
     def question(self) -> tuple[tuple[str, ...], str, str, str]:
         return tuple(self.queries), self.party, self.dialect, self.show
@@ -113,13 +117,15 @@ def _check(request: Request) -> Reply:
 
 def _party(request: Request) -> Reply:
     # An export fetches the TOML writer only when a party is changed.
-    from exactdice.web.party import changed
+    from exactdice.web import party
 
-    text = in_memory.deck_text(_content(request)) if request.name else request.party
-    party = changed(text, request.remove, request.put)
-    if request.name and not in_memory.with_(text):
-        raise ExactDiceError("That file has no characters and no rules.")
-    return party
+    text, action = request.party, require_choice(request.action, "The action", _ACTIONS)
+    if action in ("add", "replace"):
+        other = request.text or in_memory.deck_text(_content(request))
+        text = party.loaded(text, other, replaces=action == "replace")
+    elif action != "read":
+        text = party.edited(text, action, request.table, request.name, request.rename, request.keys)
+    return {"party": party.described(text), "losses": party.losses(request.party, text)}
 
 
 def _excerpt(request: Request) -> Reply:

@@ -141,9 +141,9 @@ def test_no_job_opens_a_file_of_the_user_s(run, monkeypatch):
         '{"job": "table", "queries": ["1d6"], "format": "csv"}',
         '{"job": "table", "queries": ["1..2d6"], "format": "../x"}',
         '{"job": "check", "file": "é"}',
-        '{"job": "party", "put": {"name": 1}}',
-        '{"job": "party", "party": "character = 1", "remove": "A"}',
-        '{"job": "party", "name": "empty.toml"}',
+        '{"job": "party", "action": "put", "table": "rule", "keys": {"roll": {}}}',
+        '{"job": "party", "party": "character = 1"}',
+        '{"job": "party", "action": "add"}',
     ],
     ids=lambda text: repr(text[:60]),
 )
@@ -154,16 +154,7 @@ def test_a_bad_request_gets_one_line(text):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_party_is_read_as_it_was_saved(encoding):
     saved = b64encode(PARTY.replace("\n", "\r\n").encode(encoding)).decode()
-    assert reply("party", name="party.toml", file=saved)["text"] == PARTY
-
-
-def test_a_renamed_character_keeps_what_the_page_does_not_edit():
-    text = f'[character.Ann]\nGame = "Mage"\ndex = 2\nrolls = ["dex vs 6"]\n{RULES}'
-    put = {"name": "Anna Lee", "game": "mage", "traits": {"dex": 3}}
-    changed = reply("party", party=text, remove="Ann", put=put)
-    keys = tomllib.loads(changed["text"])
-    assert keys["character"] == {"Anna Lee": {"Game": "Mage", "dex": 3, "rolls": ["dex vs 6"]}}
-    assert (changed["characters"], keys["rule"]) == ([put], tomllib.loads(RULES)["rule"])
+    assert reply("party", action="add", file=saved)["party"]["text"] == PARTY
 
 
 def test_an_excerpt_has_the_rules_that_a_rule_calls():

@@ -75,7 +75,7 @@ export function editCharacter(game, character, saved) {
     draw();
   }
 
-  /** @param {Edit} edit */
+  /** @param {Change} edit */
   async function apply(edit) {
     form.ariaBusy = "true";
     try {
@@ -88,7 +88,9 @@ export function editCharacter(game, character, saved) {
     form.ariaBusy = "false";
   }
 
-  const remove = () => confirm(`Remove ${character.name}?`) && apply({ remove: character.name });
+  const remove = () =>
+    confirm(`Remove ${character.name}?`) &&
+    apply({ action: "remove", table: "character", name: character.name });
   const actions = el(
     "div",
     { class: "row" },
@@ -112,8 +114,12 @@ export function editCharacter(game, character, saved) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     addTrait();
-    const put = { ...character, name: name.value.trim(), traits: Object.fromEntries(traits) };
-    if (form.ariaBusy !== "true") apply({ remove: character.name, put });
+    if (form.ariaBusy === "true") return;
+    const [table, typed] = [/** @type {const} */ ("character"), name.value.trim()];
+    const gone = Object.keys(character.traits).map((trait) => [trait, null]);
+    const keys = Object.fromEntries([...gone, ...traits]);
+    if (character.name) apply({ action: "edit", table, name: character.name, rename: typed, keys });
+    else apply({ action: "put", table, name: typed, keys: { game: game.name, ...keys } });
   });
   draw();
   const dialog = openDialog(character.name ? `Edit ${character.name}` : "New character", form);

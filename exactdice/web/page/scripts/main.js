@@ -6,6 +6,7 @@ import { ready } from "./engine.js";
 import { formAt } from "./forms.js";
 import { complain } from "./notice.js";
 import { keepOffline } from "./offline.js";
+import { migrate } from "./party.js";
 import { cardsScreen } from "./screens/cards.js";
 import { logScreen } from "./screens/log.js";
 import { partyScreen } from "./screens/party.js";
@@ -64,5 +65,5 @@ addEventListener("drop", (event) => {
   log.check(file);
 });
 
-engineReady.catch(complain);
+engineReady.then(migrate).catch(complain);
 if (!isServed) keepOffline(engineReady).catch(complain);

@@ -76,7 +76,28 @@ interface Form {
 
 type Traits = Record<string, number | string | boolean>;
 type Character = { name: string; game: string; traits: Traits };
-type Party = { text: string; characters: Character[] };
+type Rule = { name: string; title: string; takes: string[]; roll: string };
+type Party = { text: string; characters: Character[]; rules: Rule[] };
+
+/** What the browser keeps. */
+interface Stored extends Party {
+  version: number;
+  /** The party before the last change, and that change in words. */
+  undo?: { party: Party; what: string; isRedo: boolean };
+  /** The last file that was saved or loaded whole, with the time in ms. */
+  filed?: { text: string; at: number };
+}
+
+/** null takes a key out. A key that is not named stays as it is. */
+type Keys = Record<string, Traits[string] | string[] | null>;
+type Entry = { table: "character" | "rule"; name: string };
+/** TOML: a shared link's text, or a file as base64. */
+type Source = { text: string } | { file: string };
+type Change =
+  | (Entry & { action: "put"; keys: Keys })
+  | (Entry & { action: "edit"; keys: Keys; rename?: string })
+  | (Entry & { action: "remove" })
+  | (Source & { action: "add" | "replace" });
 
 type Question = { queries: string[]; party: string; dialect: string; show: string };
 type LogQuestion = {
@@ -87,14 +108,13 @@ type LogQuestion = {
   column: string;
   switches: string[];
 };
-type Edit = { remove?: string; put?: Character };
 interface Jobs {
   ask: [Question, Answer];
   glance: [Question, Glance];
   table: [Question & { format: string }, Made];
   cards: [{ deck: string; party: string; format: string; paper: string }, Made];
   check: [LogQuestion, Answer];
-  party: [Edit & { party?: string; file?: string; name?: string }, Party];
+  party: [(Change | { action: "read" }) & { party: string }, { party: Party; losses: string[] }];
   excerpt: [{ queries: string[]; party: string }, { text: string }];
 }
 type Refused = { error: string; query?: number; span?: [number, number] };

@@ -5,8 +5,9 @@ import { editCharacter } from "../character-editor.js";
 import { button, el, fill } from "../dom.js";
 import { base64Of, filePicker, save } from "../files.js";
 import { characterForms, membersOf, partyForms } from "../forms.js";
-import { complain, notify } from "../notice.js";
-import { changeParty, party } from "../party.js";
+import { offerToLoad } from "../loading.js";
+import { complain } from "../notice.js";
+import { onPartyChange, party } from "../party.js";
 import { site } from "../site.js";
 
 /** @param {Form} form */
@@ -65,10 +66,7 @@ export function partyScreen() {
 
   /** @param {File} file */
   async function load(file) {
-    if (party().characters.length && !confirm(`Replace this party with ${file.name}?`)) return;
-    await changeParty({ file: await base64Of(file, site.fileBytes), name: file.name });
-    notify(`${file.name} is loaded.`);
-    draw();
+    await offerToLoad({ file: await base64Of(file, site.fileBytes) }, file.name);
   }
 
   function draw() {
@@ -83,5 +81,6 @@ export function partyScreen() {
     fill(node, ...site.games.map(drawGame), el("p", { class: "prompt" }, about), files);
   }
 
+  onPartyChange(draw);
   return { node, show: draw };
 }
