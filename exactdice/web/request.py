@@ -20,6 +20,7 @@ Reply = dict[str, object]
 
 _SWITCHES = ("skip_unreadable", "order", "counts")
 _CONTROLS = Controls()
+_ACTIONS = ("read", "put", "edit", "remove", "add", "replace")
 
 
 class Request(NamedTuple):
@@ -40,8 +41,11 @@ class Request(NamedTuple):
     name: str = ""
     column: str = ""
     switches: list[str] = []  # noqa: RUF012
-    remove: str = ""
-    put: dict[str, object] = {}  # noqa: RUF012
+    action: str = "read"
+    table: str = ""
+    rename: str = ""
+    text: str = ""
+    keys: dict[str, object] = {}  # noqa: RUF012
 
     def report(self) -> Report:
         texts = self.party, self.dialect, self.show, self.want
@@ -134,13 +138,15 @@ def _check(request: Request) -> Reply:
 
 def _party(request: Request) -> Reply:
     # An export fetches the TOML writer only when a party is changed.
-    from exactdice.web.party import changed
+    from exactdice.web import party
 
-    text = in_memory.deck_text(_content(request)) if request.name else request.party
-    party = changed(text, request.remove, request.put)
-    if request.name and not in_memory.with_(text):
-        raise ExactDiceError("That file has no characters and no rules.")
-    return party
+    text, action = request.party, require_choice(request.action, "The action", _ACTIONS)
+    if action in ("add", "replace"):
+        other = request.text or in_memory.deck_text(_content(request))
+        text = party.loaded(text, other, replaces=action == "replace")
+    elif action != "read":
+        text = party.edited(text, action, request.table, request.name, request.rename, request.keys)
+    return {"party": party.described(text), "losses": party.losses(request.party, text)}
 
 
 def _excerpt(request: Request) -> Reply:
