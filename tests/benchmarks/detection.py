@@ -1,22 +1,17 @@
-"""False alarms, and how soon each mistake is caught: python -m tests.benchmarks.detection [PART]
-
-The parts are single (logs of one roll), campaigns (mixed logs) and faults (in mixed logs).
-"""
-
-import sys
+"""False alarms of `check`, and how soon it catches each mistake."""
 
 from scipy import stats
-from tabulate import tabulate
 
 from exactdice import check
 from exactdice.checker.fit import fit
 from exactdice.checker.verdict import ALPHA
 from exactdice.games import vocabulary
+from tests.benchmarks.section import Section, prose, table
 from tests.checking import campaigns
 from tests.checking.rollers import CORRECT, FAULTY, checked, logs
 
 HONEST_LOGS, FAULTY_LOGS = 20_000, 100
-CAMPAIGNS, FAULTY_CAMPAIGNS = 2000, 10
+CAMPAIGNS, FAULTY_CAMPAIGNS = 500, 10
 SIZES = [digit * 10**power for power in range(2, 7) for digit in (1, 2, 5)]
 
 
@@ -40,16 +35,21 @@ def single():
     rows = [
         [name, *(alarms(roller, n, HONEST_LOGS) for n in sizes)] for name, roller in CORRECT.items()
     ]
-    print(tabulate(rows, ["Correct roller", *(f"{n:,} rolls" for n in sizes)], "github"))
+    alarms_table = table(["Correct roller", *(f"{n:,} rolls" for n in sizes)], rows)
     usual = [int(end) for end in stats.binom.interval(0.99, HONEST_LOGS, ALPHA)]
-    print(f"\nOf {HONEST_LOGS:,} logs, a rate of alpha gives {usual[0]} to {usual[1]} (99%).\n")
+    honest = f"""
+        False alarms in {HONEST_LOGS:,} seeded logs, from rollers that share no code with the
+        checker. A true rate of alpha gives {usual[0]} to {usual[1]}, 99 times in 100."""
     rows = []
     for name, roller in FAULTY.items():
         rolls = next(n for n in SIZES if alarms(roller, n, FAULTY_LOGS) >= 0.9 * FAULTY_LOGS)
         shares = [named_first(roller, n) for n in (rolls, 10 * rolls)]
         rows.append([name, f"`{roller.query}`", f"{rolls:,}", *shares])
     header = ["Mistake", "Query", "Rolls to catch", "Named first", "At ten times the rolls"]
-    print(tabulate(rows, header, "github", disable_numparse=True))
+    faulty = """
+        *Rolls to catch* is the first of 100, 200, 500, 1,000 and so on at which nine logs in ten
+        are a mismatch."""
+    return Section([prose(honest), alarms_table, prose(faulty), table(header, rows)])
 
 
 def campaign(shape, rolls, seed, fault="", **options):
@@ -57,16 +57,21 @@ def campaign(shape, rolls, seed, fault="", **options):
 
 
 def fair_campaigns():
-    """Half show their dice, and half only totals. Order counts too."""
     shapes = ["a bot's lines", "CSV"]
     p_values = [
         campaign(shapes[seed % 2], 400, seed, order=True)["p_value"] for seed in range(CAMPAIGNS)
     ]
+    texts = ("\n".join(campaigns.damaged(seed, seed % 2)) for seed in range(CAMPAIGNS))
+    damaged = [check(campaigns.opened(text)).json()["p_value"] for text in texts]
     rows = [
-        [alpha, sum(p < alpha for p in p_values), round(alpha * CAMPAIGNS)]
+        [alpha, *(sum(p < alpha for p in ps) for ps in (p_values, damaged)), alpha * CAMPAIGNS]
         for alpha in (0.001, 0.01, 0.05)
     ]
-    print(tabulate(rows, ["Alpha", f"False alarms in {CAMPAIGNS:,}", "Alpha allows"], "github"))
+    text = f"""
+        False alarms in {CAMPAIGNS:,} fair campaigns of nine kinds of roll. Half show their dice.
+        A sound one has 400 rolls, and order counts. A damaged one has 150, with talk, labels, odd
+        names, cut lines and unknown modifiers."""
+    return Section([prose(text), table(["Alpha", "Sound", "Damaged", "Alpha allows"], rows)])
 
 
 def faults():
@@ -87,10 +92,7 @@ def faults():
         for fault in campaigns.FAULTS
     ]
     header = ["Mistake", "Rolls, with dice", "Named first", "Rolls, totals only", "Named first"]
-    print(tabulate(rows, header, "github", disable_numparse=True))
-
-
-if __name__ == "__main__":
-    parts = {"single": single, "campaigns": fair_campaigns, "faults": faults}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    text = """
+        Each mistake runs through a whole campaign. *Rolls* is the first size at which 9 of 10 are
+        a mismatch, and *Named first* counts those whose list the real mistake heads."""
+    return Section([prose(text), table(header, rows)])

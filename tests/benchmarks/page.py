@@ -21,9 +21,12 @@ SECTIONS = {
     "logs": ("Logs", "logs:checking"),
     "hostile": ("Hostile queries and programs", "hostile:under_caps"),
     "plain-logs": ("Logs of one roll", "plain_logs:beside_first_release"),
+    "detection": ("Detection in logs of one roll", "detection:single"),
+    "alarms": ("False alarms in mixed logs", "detection:fair_campaigns"),
+    "faults": ("Detection in mixed logs", "detection:faults"),
     "web": ("The web page", "web:in_chromium"),
 }
-ON_REQUEST = ["plain-logs", "web"]
+ON_REQUEST = ["plain-logs", "detection", "alarms", "faults", "web"]
 USUAL = [name for name in SECTIONS if name not in ON_REQUEST]
 COMMAND = """```sh
 .venv/bin/pip install -q -e ".[bench]" && .venv/bin/python -m tests.benchmarks
@@ -33,8 +36,9 @@ COMMAND = """```sh
 def _introduction():
     usage = f"""
         That writes this page. Name sections to measure only those again:
-        {", ".join(f"`{name}`" for name in USUAL)}. Two run only when named: `plain-logs`, which
-        needs the git history, and `web`, which needs Chromium."""
+        {", ".join(f"`{name}`" for name in USUAL)}. The others run only when named: `plain-logs`,
+        which needs the git history; `detection`, `alarms` and `faults`, which are slow; and `web`,
+        which needs Chromium."""
     method = f"""
         Unless a section says otherwise, a time is the best CPU time of several runs. We and the
         peer take turns, and all caches are emptied before each. A *ratio* is our time over

@@ -337,3 +337,36 @@ def saved(content, name="log"):
 
 def opened(content):
     return io.BytesIO(content if isinstance(content, bytes) else content.encode())
+
+
+NAMES = ["Ana", "D4rk", "<d6_dan>", "R2D2", "Player 4", "[d20-bot] Bo", "Max (GM)", "Zoë 🎲"]
+LABELS = ["", "", " (Longsword +1)", " attack #2", " [fire]", " vs AC 15", ", round 3"]
+TALK = [
+    "does 2d6 = 7 on average?",
+    "I rolled a 20 on a d20",
+    "roll 1d20, DC = 25",
+    "goblin HP 2d6 (7)",
+    "!r 1d20+5",
+    "so 1d8 + 3 = 11 at best",
+    "brb [5 min]",
+]
+
+
+def damaged(seed, with_dice, fault=""):
+    """A bot's lines with talk, labels, odd names, cuts and modifiers that nobody knows."""
+    rng = random.Random(seed)
+    for roll in campaign(150, seed, fault):
+        faces = "+".join(str(part.faces) for part in roll.thrown)
+        working = f": {faces}{roll.modifier:+}".removesuffix("+0") if with_dice else ""
+        head = f"[20:{rng.randrange(60):02}] {rng.choice(NAMES)}{rng.choice(LABELS)}: "
+        remark = " **Critical hit!**" if roll.thrown[0].counted == [20] else ""
+        line = f"{head}{formula(roll, space='')}{working} = {roll.total}{remark}"
+        luck = rng.random()
+        if luck < 0.03:
+            line = line[: rng.randrange(len(line))]
+        elif luck < 0.06:
+            unknown = rng.choice(["zz2", " gwf", "+@prof", " + Bless"])
+            line = f"{head}{formula(roll, space='')}{unknown}{working} = {roll.total + 40}"
+        yield line
+        if rng.random() < 0.1:
+            yield f"{rng.choice(NAMES)}: {rng.choice(TALK)}"

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from exactdice import ExactDiceError, LimitError, check
-from tests.checking.campaigns import campaign, formula, opened
+from tests.checking.campaigns import damaged, opened
 
 
 def checked(lines, query=None, **options):
@@ -96,38 +96,6 @@ def test_the_verdict_says_how_much_it_rests_on(unread, verdict, said):
 def test_other_rolls_than_the_query_s_are_skipped_but_not_unreadable():
     lines = [f"1d20 = {n}" for n in d20s(150)] + ["1d8 = 3"] * 150
     assert counted(checked(lines, "1d20")) == ("consistent", 150, 150)
-
-
-NAMES = ["Ana", "D4rk", "<d6_dan>", "R2D2", "Player 4", "[d20-bot] Bo", "Max (GM)", "Zoë 🎲"]
-LABELS = ["", "", " (Longsword +1)", " attack #2", " [fire]", " vs AC 15", ", round 3"]
-TALK = [
-    "does 2d6 = 7 on average?",
-    "I rolled a 20 on a d20",
-    "roll 1d20, DC = 25",
-    "goblin HP 2d6 (7)",
-    "!r 1d20+5",
-    "so 1d8 + 3 = 11 at best",
-    "brb [5 min]",
-]
-
-
-def damaged(seed, with_dice, fault=""):
-    rng = random.Random(seed)
-    for roll in campaign(150, seed, fault):
-        faces = "+".join(str(part.faces) for part in roll.thrown)
-        working = f": {faces}{roll.modifier:+}".removesuffix("+0") if with_dice else ""
-        head = f"[20:{rng.randrange(60):02}] {rng.choice(NAMES)}{rng.choice(LABELS)}: "
-        remark = " **Critical hit!**" if roll.thrown[0].counted == [20] else ""
-        line = f"{head}{formula(roll, space='')}{working} = {roll.total}{remark}"
-        luck = rng.random()
-        if luck < 0.03:
-            line = line[: rng.randrange(len(line))]
-        elif luck < 0.06:
-            unknown = rng.choice(["zz2", " gwf", "+@prof", " + Bless"])
-            line = f"{head}{formula(roll, space='')}{unknown}{working} = {roll.total + 40}"
-        yield line
-        if rng.random() < 0.1:
-            yield f"{rng.choice(NAMES)}: {rng.choice(TALK)}"
 
 
 @pytest.mark.slow
