@@ -68,7 +68,7 @@ def _lines(blocks: Iterable[str], tally: Tally) -> Iterator[_Save]:
     for number, text in enumerate(lines_of(blocks, limits.MESSAGE_LENGTH), 1):
         try:
             yield from [_Save(number, json_source.loads(text))] if text.strip() else []
-        except (ValueError, RecursionError):
+        except ValueError:
             tally.unreadable(ExactDiceError("it is not valid JSON."), partial(line, number))
 
 
@@ -81,7 +81,7 @@ def read_folder(folder: str | os.PathLike[str], tally: Tally) -> None:
             if entry.user_key.startswith(_LEVELDB_KEY):
                 name = entry.user_key.removeprefix(_LEVELDB_KEY).decode()
                 gone = entry.state is KeyState.DELETED
-                message = {"$$deleted": True} if gone else json.loads(entry.value)
+                message = {"$$deleted": True} if gone else json_source.loads(entry.value.decode())
                 yield _Save(entry.seq, message | {"_id": name})
 
     places = [Path(folder), Path(folder, "messages"), Path(folder, "data", "messages")]
@@ -150,7 +150,7 @@ def _records(text: str) -> list[Record]:
     if text in (_CARD_ONLY, _TABLE_DRAW):
         raise NotTestableError(text)
     try:
-        roll = json.loads(text)
+        roll = json_source.loads(text)
         # Before version 0.7 a roll has only `dice`. Later that holds the dice of parentheses.
         formula, terms = str(roll["formula"]), list(_dice_terms(roll)) or roll.get("dice", ())
         total, dice = roll.get("total"), tuple(map(_printed, terms))
@@ -158,7 +158,7 @@ def _records(text: str) -> list[Record]:
         if total is None or not is_plain:
             return [Record(None, formula, dice, DIALECT, only_faces=True)]
         return [Record(str(total), formula, dice, DIALECT)]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise NotTestableError("its roll is damaged.") from None
 
 

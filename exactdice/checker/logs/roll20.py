@@ -142,7 +142,7 @@ def _stored_rolls(messages: Iterable[tuple[str, Any]]) -> Iterator[tuple[int, tu
 
 def _stored(roll: tuple[str, str]) -> list[Record]:
     try:
-        formula, results = roll[0], json.loads(roll[1])
+        formula, results = roll[0], json_source.loads(roll[1])
         dice = tuple(_stored_dice(results.get("rolls", ())))
         if formula:
             return [Record(str(results["total"]), formula, dice, DIALECT)]
