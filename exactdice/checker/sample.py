@@ -84,6 +84,10 @@ class Sample:
         working = roller.question.worked(record.dice) if record.dice else None
         if working and working.miscounted and not roller.is_its_own:
             working = None
+        if working and working.miscounted and record.text and result is None:
+            raise NotTestableError("its dice are not its formula's, which may be shown in part.")
+        if not working and record.dice and all(group.sides for group in record.dice):
+            working = _faces_of(record).working
         if result is None and working and len(working.totals) == 1 and not working.fault:
             (result,) = self._floored(working)
         if result is None and not (self.is_aside or working):

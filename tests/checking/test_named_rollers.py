@@ -98,6 +98,11 @@ def test_a_system_s_loaded_dice_are_caught(throw, make):
     assert counted(database(make(loaded) for _ in range(200)))[0] == "mismatch"
 
 
+def test_faces_are_tested_where_the_formula_cannot_be_followed():
+    rolls = [roll("2d10cs>=8x=10", 0, die(10, [2, 2], "cs>=8", "x=10"))] * 200
+    assert any("faces" in line for line in check(opened(database(rolls))).json()["findings"])
+
+
 def test_foundry_s_own_reroll_is_still_worked_out():
     dice = die(6, [1, 4, 5], "r1", rerolled=True)
     assert counted(database([roll("2d6r1", 10, dice)]))[0] == "mismatch"
@@ -295,6 +300,11 @@ def test_another_bot_s_marked_total_is_not_taken_for_avrae_s():
     assert read("1d20 (4) = `4`\nAna: 2d6: [3, 4] = `7`") == [("1d20", 4), ("2d6", 7)]
 
 
+def test_a_line_that_has_lost_its_modifier_is_not_blamed(throw):
+    lines = [f"Ana, 2d6 {tuple(throw(2, 6))}" for _ in range(150)]
+    assert counted("\n".join([*lines, "Bo, 2d6 (1, 6, 3, 1)"])) == ("consistent", 150, 1)
+
+
 def chat_log(*messages):
     lines = (f'<font color="#660066">{text}</font> {roll}<br />' for text, roll in messages)
     return "\n".join(["<br />", "<b>Chat log started at 1.2.2020 / 19:00:00</b><br/>", *lines])
@@ -312,6 +322,8 @@ def chat_log(*messages):
         ("", "[4d6d1 = 14]", [("4d6dl1", 14)], 0),
         ("[ATTACK (M)] [EFFECTS -1d4]", "[1d20+1p4+5 = 4]", [], 1),
         ("[DAMAGE] [MAX]", "[2d6 = 12]", [], 1),
+        ("[SKILL] [ACED]", "[1d6 = 9]", [], 1),
+        ("[SKILL] [FUMBLE]", "[1d6 = 1]", [("1d6", 1)], 0),
         ("", "[2d6! = 19]", [], 1),
         ("[DAMAGE] [TYPE: fire (7=7)]", "[ = 7]", [], 0),
         ("I got [1d20 = 25]", "", [], 0),

@@ -27,6 +27,10 @@ _TAG = re.compile(r"\[([A-Z]{2,})\b")
 _REROLLED = re.compile(r"\[(?:REROLL|LUCK|RELIABLE|MIN\b)")
 # A penalty die is taken away, but the formula shows it as added.
 _CHANGED = re.compile(r"\[(?:MAX|MANUAL|AVERAGE|TAKE|(?:MIS)?FORTUNE|EFFECTS [^\]]*-[0-9]*d[0-9])")
+_HARMLESS = re.compile(
+    "ATTACK|DAMAGE|HEAL|SAVE|CHECK|SKILL|INIT|DEATH|CONCENTRATION|RECOVERY|TABLE|TOWER|TYPE"
+    "|CRITICAL|EFFECTS|MOD|PROF|HALF|ADV|DIS|DROPPED|SUCCESS|FAILURE|STATUS"
+)
 
 
 def is_chat_log(start: str) -> bool:
@@ -70,4 +74,5 @@ def _records(message: tuple[str, bool]) -> list[Record]:
         formula, d20s = re.subn(r"\b1?d20\b", kept, formula)
         if d20s != 1 or ("ADV" in tags) == ("DIS" in tags):
             raise NotTestableError("it does not say which of its dice were dropped.")
-    return [Record(roll[2], formula, dialect=OURS)]
+    is_doubtful = not all(map(_HARMLESS.fullmatch, tags))
+    return [Record(roll[2], formula, dialect=OURS, is_doubtful=is_doubtful)]
