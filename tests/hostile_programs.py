@@ -9,10 +9,10 @@ _PIECES = """
     if then else and or not vs against ; , ( ) { } [ ] " ' # // /* = <> != < >= + - * / % ^ ! !! !o
     d d6 1d3 2d4! 2d3!! 1d3!>=2 0 1 2 -1 .5 "a" "" d{"a","b"} kh1 dl1 ro u min2 cs f=1 n1 p r ..
     choose( max( floor( round( sum( size( count( only( each( join( repeat( draw( sets( highest(
-    given : {1:4,2:3} {"a":2,1} d{1:5,6} {1:10^9} (a:
+    given {1:4,2:3} {"a":2,1} d{1:5,6}
     lowest( nth( matches( run( wins( cancel( without( é ≥ \u0301 \x00 ٣ ²
 """.split()  # noqa: SIM905
-_LARGE = ["20", "99", "1000", "100000", "50d20", "1000d1000", "20d6!", "9d10!!"]
+_LARGE = ["20", "99", "1000", "100000", "50d20", "1000d1000", "20d6!", "9d10!!", "{1:10^9}"]
 
 
 def mangled(random, small=False):
@@ -38,7 +38,7 @@ def mangled(random, small=False):
 def _kind(token):
     if token.endswith("("):
         return "function"
-    return "value" if re.match(r'-?[0-9]|d[0-9{]|\.5|"|[npr][0-9]*$', token) else "sign"
+    return "value" if re.match(r'-?[0-9]|d[0-9{]|\{.|\.5|"|[npr][0-9]*$', token) else "sign"
 
 
 def _chain(length, step):

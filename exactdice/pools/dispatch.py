@@ -102,6 +102,7 @@ def _kept(pool: Pool, keep: Keep, scoring: Scoring) -> Distribution | None:
         return reduce(Distribution.minimum, [die.keep_lowest(number) for number, die in dice])
     if all(None not in (die.min_result, die.max_result) for _, die in dice):
         return None
+    work.spend(work.CASES * size)
     return kept_among([die for number, die in dice for _ in range(number)], kept)
 
 

@@ -75,7 +75,7 @@ def _from_cumulative(
     up_to: Callable[[int], Fraction], core: range, upper: Denominator, lower: Denominator
 ) -> Weights:
     above, below = total_degree(upper.items()), total_degree(lower.items())
-    work.expect(work.fractions(6 * (len(core) + above + below)))
+    work.expect(work.fractions(6 * (core.stop - core.start + above + below)))
     up_to = cache(up_to)
 
     def at(result: int) -> Fraction:

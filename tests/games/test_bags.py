@@ -184,6 +184,8 @@ def test_a_kept_rule_may_have_several_results(tmp_path):
         ("d{1:0}", "needs a face"),
         ("d{1:10^9}", "plain numbers"),
         ("draw(10^9, {1:10^9, 2:10^9})", "limit is 1,000"),
+        ("{1:10^5, 1d6!, 1d8!}kh2", "limit on work"),
+        ("a = 1d6!; (x: min(a, 10^20), y: 1)", "limit"),
         ("draw(3, d2)", "deck of 2"),
         ("draw(2, {1:3}, 2)", "one plain die"),
         ("draw(2, 2d6 + 1d8)", "join"),
