@@ -21,6 +21,7 @@ from exactdice.figures import quoted
 from exactdice.notation.evaluate.unrolling import UnendingError, Unrolling, unresolved
 from exactdice.notation.evaluate.values import Pending, State, Use, Value
 from exactdice.notation.syntax.tree import shown
+from exactdice.pools.pool import Pool
 from exactdice.series import work
 from exactdice.solve.chains import NeverEndsError, endings
 from exactdice.solve.totals import Move, Moves, total
@@ -186,8 +187,10 @@ class Recursion:
         return Cases(cases.ways, cases.all_ways) if self._unrolling and cases.lost else cases
 
     def _too_many(self, state: State) -> LimitError:
+        advice = "Keep a running total out of its arguments: write 1 + f(), not f(n + 1)."
+        if any(isinstance(argument, Pool) for argument in state.arguments):
+            advice += " Give cards that it treats alike one face, as in {1:4, 0:48}."
         return UnendingError(
             f"The rule {quoted(shown(state.use.rule))} has more than {self._most_states:,} states, "
-            "or may never end. Keep a running total out of its arguments: write 1 + f(), not "
-            f"f(n + 1). {work.excuse('It may just be large')}"
+            f"or may never end. {advice} {work.excuse('It may just be large')}"
         )
