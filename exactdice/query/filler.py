@@ -20,10 +20,10 @@ curious like normally usually typical typically straight plain raw simple flat f
 gonna going wanna manage manages managing since because bc whole status contest scene tonight must
 yes set yield breakdown rare faces fare into old working today"""
 SCENERY = """pick picks picking climb climbs climbing jump jumps jumping leap sneak sneaks sneaking
-hide hides hiding spot spots spotting notice see hear find search searching track lie lies lying
-bluff persuade convince intimidate seduce charm hack hacks hacking drive swim swimming run runs
-running lift open break heal heals healing fix repair recall remember escape grab catch stab stabs
-slash slashes kick kicks claws bite bites past lock door wall fence gap trap ambush clue car horse
-computer mainframe window river cliff roof rope street crowd library room bar alley forest poison
-infection katana club fireball lightning bolt ward teleport shapeshift scry illusion"""
+hide hides hiding spot spots spotting notice notices see hear find search searching track lie lies
+lying bluff persuade convince intimidate seduce charm hack hacks hacking drive swim swimming run
+runs running lift open break heal heals healing fix repair recall remember escape grab catch stab
+stabs slash slashes kick kicks claws bite bites past lock door wall fence gap trap ambush clue car
+horse computer mainframe window river cliff roof rope street crowd library room bar alley forest
+poison infection katana club fireball lightning bolt ward teleport shapeshift scry illusion"""
 """What is going on. Before a number, such a word is the name of a trait."""

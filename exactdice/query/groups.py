@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from math import comb, prod
 from typing import ClassVar, Self
 
@@ -21,7 +22,7 @@ from exactdice.distribution.odds import Odds, Opposed, against_target
 from exactdice.errors import ExactDiceError
 from exactdice.figures import counted, listed, percent, quoted
 from exactdice.query.game import SUCCESS
-from exactdice.query.lexicon import GROUP, Side
+from exactdice.query.lexicon import DENIALS, GROUP, Fill, Side
 from exactdice.query.question import Question
 from exactdice.report.page import Block
 from exactdice.report.result_table import results
@@ -219,7 +220,15 @@ def grouped(members: Sequence[Question], sides: Sequence[Side]) -> Question:
     *numbers, count = said.numbers if len(members) == 1 else (*said.numbers, 1)
     members = tuple(members) * count
     need = {"any": 1, "all": len(members)}.get(said.value) or numbers[0]
-    asks_mishap = need > 1 and said.after in _MISHAPS and said.among[-1].text in _MISHAPS
-    if asks_mishap or _FAILING & {token.text for token in said.among}:
-        raise said.error("counts those who succeed. Its table shows how many do not.")
+    if _asks_otherwise(said, need):
+        raise said.error("asks only whether at least so many succeed. Its table shows the rest.")
     return Group(members, need)
+
+
+def _asks_otherwise(said: Fill, need: int) -> bool:
+    """Some words that are filler beside one roll change what is asked of several."""
+    words = [token.text for token in said.among]
+    counts_mishaps = need > 1 and said.after in _MISHAPS and words[-1] in _MISHAPS
+    bars_mishaps = any(word in DENIALS and after in _MISHAPS for word, after in pairwise(words))
+    is_exact = said.before[-1:] in (("only",), ("just",))
+    return counts_mishaps or bars_mishaps or is_exact or not _FAILING.isdisjoint(words)

@@ -85,7 +85,7 @@ GROUPS = (
     ),
     Row(f"{GROUP}=some", "", f"at? least? # out? of # {_HEADS}, # or more out? of # {_HEADS}"),
     Row(f"{GROUP}=tries", "tries #", "", "number of tries", 1, limits.GROUP),
-    Row(f"{GROUP}=tries", "", f"within? # separate? {_TRIES}, up to # separate? {_TRIES}"),
+    Row(f"{GROUP}=tries", "", f"within|given? # separate? {_TRIES}, up to # separate? {_TRIES}"),
     Row(f"{GROUP}=tries", "", f"{_TRIES}|trying # times"),
 )
 """For a game whose questions groups.py may wrap."""

@@ -75,9 +75,9 @@ def _parts(line: Line) -> list[Line]:
 def _in_full(parts: Sequence[Line], party: Party) -> list[str]:
     """The last roll's target is everyone's, if they have none. Bare names share her whole roll."""
     *earlier, last = parts
-    own = _TARGETS & {word for part in earlier for word in part.words}
-    targets = {"against"} - own if own else _TARGETS
-    pairs = enumerate(pairwise(last.words))
+    own = {word for part in earlier for word in part.words}
+    targets = {"book", *(["against"] if own & _TARGETS else _TARGETS)} - own
+    pairs = enumerate(pairwise([*last.words, "."]))
     start = next(
         (place for place, (word, after) in pairs if word in targets and after not in "+-"), None
     )
