@@ -22,7 +22,7 @@ from exactdice.distribution.odds import Odds, Opposed, against_target
 from exactdice.errors import ExactDiceError
 from exactdice.figures import counted, listed, percent, quoted
 from exactdice.query.game import SUCCESS
-from exactdice.query.lexicon import DENIALS, GROUP, Fill, Side
+from exactdice.query.lexicon import GROUP, Fill, Side
 from exactdice.query.question import Question
 from exactdice.report.page import Block
 from exactdice.report.result_table import results
@@ -30,6 +30,7 @@ from exactdice.series import work
 
 _FAILING = frozenset(["fail", "fails", "failing", "miss", "misses", "fizzle", "fizzles", "whiff"])
 _MISHAPS = ("botch", "botches", "botching", "fumble", "fumbles", "fumbling")
+_WITHOUT = ("without", "no", "not", "avoid", "avoiding")
 
 
 @dataclass(frozen=True)
@@ -229,6 +230,6 @@ def _asks_otherwise(said: Fill, need: int) -> bool:
     """Some words that are filler beside one roll change what is asked of several."""
     words = [token.text for token in said.among]
     counts_mishaps = need > 1 and said.after in _MISHAPS and words[-1] in _MISHAPS
-    bars_mishaps = any(word in DENIALS and after in _MISHAPS for word, after in pairwise(words))
+    bars_mishaps = any(word in _WITHOUT and after in _MISHAPS for word, after in pairwise(words))
     is_exact = said.before[-1:] in (("only",), ("just",))
     return counts_mishaps or bars_mishaps or is_exact or not _FAILING.isdisjoint(words)
