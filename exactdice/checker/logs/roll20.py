@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any
 
 from exactdice.checker.logs import json_source, web_pages
-from exactdice.checker.logs.roller_lines import UNIT
+from exactdice.checker.logs.notation import UNIT
 from exactdice.checker.record import OURS, NotTestableError, Record
 from exactdice.checker.tally import REMEMBERED, Tally
 from exactdice.errors import ExactDiceError
