@@ -191,13 +191,13 @@ class Check(Report):
             )
         if unfollowed := [str(s.question) for s in findings.samples if s.unfollowed]:
             notes.append(
-                f"Of {listed_up_to(unfollowed, _NAMED)} only the totals are tested: the printed "
-                "dice cannot all be followed."
+                f"Of {listed_up_to(unfollowed, _NAMED)} no total is worked out again: the "
+                "printed dice cannot all be followed."
             )
         if untold := [str(s.question) for s in findings.samples if s.rolls and not s.counts]:
             notes.append(
-                f"Of {listed_up_to(untold, _NAMED)} the totals are not tested: they do not all "
-                "follow from the dice."
+                f"Of {listed_up_to(untold, _NAMED)} the totals are not tested: a game system "
+                "made them in its own way, or they do not all follow from the dice."
             )
         return notes
 

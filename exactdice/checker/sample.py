@@ -86,8 +86,6 @@ class Sample:
             working = None
         if working and working.miscounted and record.text and result is None:
             raise NotTestableError("its dice are not its formula's, which may be shown in part.")
-        if not working and record.dice and all(group.sides for group in record.dice):
-            working = _faces_of(record).working
         if result is None and working and len(working.totals) == 1 and not working.fault:
             (result,) = self._floored(working)
         if result is None and not (self.is_aside or working):
@@ -136,6 +134,9 @@ class Sample:
             self._assumed_and_followed += times if reading.working else 0
         if reading.working is None:
             self.unfollowed += times if reading.dice else 0
+            for group in reading.dice:
+                for face in group.faces if group.sides else ():
+                    self.faces[f"1d{group.sides}"][face] += times
             return
         for die, faces in reading.working.throws:
             thrown = self.faces[die]
