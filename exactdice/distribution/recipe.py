@@ -276,7 +276,7 @@ class Deferred(Recipe):
         super().__init__(constant(0))
         self._make, self._mean = make, mean
         self._made: Form | None = None
-        self._refused: tuple[int, work.WorkError] | None = None
+        self._refused: tuple[int, LimitError] | None = None
 
     def settings(self) -> tuple[object, ...]:
         return (self._make,)
@@ -293,7 +293,7 @@ class Deferred(Recipe):
                 raise self._refused[1]
             try:
                 self._made = self._make()
-            except work.WorkError as error:
+            except LimitError as error:
                 self._refused = allowance, error
                 raise
         return self._made

@@ -80,11 +80,11 @@ class Play(Generic[State, Label]):
         number = self._numbers[state]
         if (options := self._options.get(number)) is None:
             return None
-        place = 0
-        if number in self._picked:
-            work.spend(work.PAIR * len(options))
-            place = self._nodes(options.values()).index(self._picked[number])
-        return list(options.items())[place]
+        picked = self._picked.get(number)
+        for pair in options.items():
+            if picked is None or self._numbers[pair[1]] == picked:
+                break
+        return pair
 
     def step(self, state: State) -> Cases[State] | None:
         choice = self.chosen(state)

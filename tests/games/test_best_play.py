@@ -81,6 +81,12 @@ def test_best_play_is_the_best_of_every_policy(seed, goal, monkeypatch):
         assert worth(odds(game.text + goal)) == expected
 
 
+def test_a_loop_with_an_endless_roll_in_view_has_bounds():
+    """Stopping at 10 or more, against a 1, gives 1/12 over 1/12 + 1/6."""
+    answer = odds("f() = (r = 1d6!; if r = 1 then 0 else choose(r, f())); f() vs 10")
+    assert 0 <= Fraction(1, 3) - answer.outcomes["success"] < 1e-11
+
+
 def test_an_endless_roll_that_is_added_is_the_one_that_was_seen():
     added = odds("a = 1d6!; a + choose(a, 4)").distribution
     assert dict(added.items(0, 14)) == {
@@ -164,6 +170,7 @@ def test_a_listing_that_is_too_much_work_is_left_out(monkeypatch):
         ("f(p) = choose some k of p: if sum(k) = 2 then 1 else f(p); f(1d2)", "may never end"),
         ("f() = oppose(1d6, 1 + f()); f()", "may never end"),
         ("f() = choose(1, if 1d6 = 1 then f() + f() else 0); f()", "only one such call"),
+        ("f() = if 1d6 > 1 then 0 else choose(1, f()) + choose(2, f()); f()", "only one such call"),
         ("choose some k of {1:500, 2:500, 3:500}: sum(k)", "limit"),
     ],
 )

@@ -158,7 +158,7 @@ def _sayable(seen: Seen) -> dict[str, Value]:
 def _shortened(node: Expression) -> str:
     text = canonical(node)
     if isinstance(node, Pick):
-        return text.partition(" of ")[0]
+        return f"{text.partition(' of ')[0]} of {_shortened(node.pool)}"
     return text if len(text) <= 2 * _LONGEST_OPTION else f"{text[:_LONGEST_OPTION]}...)"
 
 

@@ -87,7 +87,6 @@ class Calls:
                 self._family.update(dict.fromkeys(group, number))
         self.recursion = Recursion(self._follow, self._family, unrolling)
         self.player = Player(self.recursion)
-        self._has_choices = any(isinstance(term, Settle) for term in main.walk())
         self._may_be_endless = bool(self._family) and self._has_tails(main, terms)
 
     def _has_tails(self, main: Term, terms: Mapping[Use, list[Term]]) -> bool:
@@ -218,7 +217,7 @@ class Calls:
 
     def chooses(self, term: Term) -> bool:
         """Whether it leaves a choice to be made."""
-        terms = list(term.walk()) if self._has_choices else []
+        terms = list(term.walk())
         return not any(isinstance(t, Settle) for t in terms) and any(
             isinstance(t, Choose) or (isinstance(t, Invoke) and t.use in self._choosing)
             for t in terms

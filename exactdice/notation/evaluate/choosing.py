@@ -19,11 +19,17 @@ from exactdice.notation.evaluate.values import (
     Choice,
     Pending,
     Seen,
+    State,
     Value,
     checked,
     made_choice,
     tails_in,
     values_in,
+)
+
+_BOTH_COME_BACK = (
+    "Two calls that choose are added, and one comes back to the same arguments. "
+    "A choice in a loop is solved if each path holds only one such call."
 )
 
 
@@ -44,7 +50,8 @@ def mean_of(value: Value) -> Numeric:
 class Player:
     def __init__(self, recursion: Recursion) -> None:
         self._recursion = recursion
-        self._apart: dict[Hashable, Cases[Value] | None] = {}
+        self._apart: dict[Hashable, Cases[Value]] = {}
+        self._open_calls: set[State] = set()
         self.goal = Goal(mean_of, 1, is_mean=True)
         self.has_judged_early = False
         """Whether a choice was made out of its turn."""
@@ -79,12 +86,13 @@ class Player:
                 return self.goal.worth(value)
             if made := made_choice(value.state):
                 return self._expected(made[1]) + mean_of(value.added)
-            return self._strategy(sure(Pending(value.state))).worth + mean_of(value.added)
+            later = self._inner_strategy(sure(Pending(value.state)), Tangled())
+            return later.worth + mean_of(value.added)
 
         return sum([worth(value) * chance for value, chance in cases.chances().items()], Fraction())
 
     def settled(self, cases: Cases[Value], seen: Seen) -> Strategy:
-        self.strategies.append(self._strategy(cases, seen))
+        self.strategies.append(Strategy(cases, self._recursion.step, self.goal, seen))
         return self.strategies[-1]
 
     def apart(self, cases: Cases[Value], comes_first: bool) -> Cases[Value]:
@@ -92,18 +100,21 @@ class Player:
         self._has_skipped_ahead |= comes_first
         key = frozenset(cases.ways.items()), cases.all_ways
         if key not in self._apart:
-            self._apart[key] = None
-            try:
-                self.side_strategies.append(strategy := self._strategy(cases))
-            finally:
-                del self._apart[key]
+            strategy = self._inner_strategy(cases, ExactDiceError(_BOTH_COME_BACK))
+            self.side_strategies.append(strategy)
             self._apart[key] = strategy.results()
-        if (found := self._apart[key]) is None:
-            raise ExactDiceError(
-                "Two calls that choose are added, and both come back to the same arguments. "
-                "A choice in a loop is solved if each path holds only one such call."
-            )
-        return found
+        return self._apart[key]
 
-    def _strategy(self, cases: Cases[Value], seen: Seen = ()) -> Strategy:
-        return Strategy(cases, self._recursion.step, self.goal, seen)
+    def _inner_strategy(self, cases: Cases[Value], if_circular: Exception) -> Strategy:
+        """For a game that must be solved in the middle of a call, which it may itself need."""
+
+        def step(state: State) -> Cases[Value]:
+            if state in self._open_calls:
+                raise if_circular
+            self._open_calls.add(state)
+            try:
+                return self._recursion.step(state)
+            finally:
+                self._open_calls.remove(state)
+
+        return Strategy(cases, step, self.goal, ())

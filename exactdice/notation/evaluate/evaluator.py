@@ -91,16 +91,16 @@ class Evaluator:
     ) -> None:
         self._main, self._pools = main, PoolFunctions(faint)
         self._namer, self._unrolls = self._pools.namer, unrolling is not None
+        self._chooses = chooses = any(isinstance(term, Settle) for term in main.walk())
         self._calls = Calls(main, bodies, self._code, self._pools, unrolling)
         self._codes: dict[tuple[Term, Place], Code] = {}
         self._forgetters: list[Callable[[], None]] = [self._calls.forget]
         self._sure_option = cache(sure)
         self._allowance = work.left()
         self._ignores_faces = ignores_faces(main, bodies)
-        picks = any(isinstance(term, ChooseFrom) for term in terms_of(main, bodies))
+        picks = chooses and any(isinstance(t, ChooseFrom) for t in terms_of(main, bodies))
         self._namer.lists_at_once = picks or (self._ignores_faces and rerolls(main, bodies))
         # Advice on a choice names the values that the player sees, so those are read whole.
-        chooses = any(isinstance(term, Settle) for term in main.walk())
         self._linear = LinearForms(self._code, self._calls, self._pools, tests=not chooses)
         self.player = self._calls.player
 
@@ -262,7 +262,7 @@ class Evaluator:
 
     def _operation(self, term: Operation, place: Place) -> Code:
         added = {"+": 2, "-": 1}.get(term.name, 0)
-        chooses = added and self._calls.chooses(term)
+        chooses = added and self._chooses and self._calls.chooses(term)
         if place.family is None and not chooses:
             added = 0
         if self._unrolls and all(self._calls.comes_round(p, place.family) for p in term.parts):

@@ -39,7 +39,7 @@ class _Job(NamedTuple):
 
 def _parted(value: Value) -> tuple[State | None, Value]:
     """Where it leads, and what it adds. Only best play looks inside a choice that it leads to."""
-    return cast(tuple[State, Value], value) if isinstance(value, Pending) else (None, value)
+    return cast("tuple[State, Value]", value) if isinstance(value, Pending) else (None, value)
 
 
 def by_state(cases: Cases[Value]) -> dict[State | None, Cases[Value]]:
@@ -160,7 +160,8 @@ class Recursion:
     def _next(self, state: State) -> Mapping[State, None]:
         cases = self._cases(state)
         values = cases.ways if Pending in cases.kinds else ()
-        return {cast(State, value.state): None for value in values if type(value) is Pending}
+        later = {value.state: None for value in values if type(value) is Pending}
+        return cast("Mapping[State, None]", later)
 
     def _absorbed(self, root: State, reached: set[State]) -> Cases[Value]:
         first = self._cases(root)

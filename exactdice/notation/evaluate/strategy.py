@@ -1,6 +1,7 @@
 """Best play of a program's choices for one goal: its worth, its results and its decisions."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -9,11 +10,12 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.distribution import Distribution, deferred
 from exactdice.distribution.rolled import Rolled, cases_of, distribution_of
 from exactdice.distribution.tails import Numeric, Open, Tangled
-from exactdice.errors import ExactDiceError
+from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import quoted
 from exactdice.notation.evaluate.recursion import moves_in
 from exactdice.notation.evaluate.values import Choice, Option, Pending, Seen, State, Value
 from exactdice.notation.syntax.canonical import canonical
+from exactdice.series import work
 from exactdice.solve.chains import NeverEndsError, endings
 from exactdice.solve.play import Turn, best_play
 from exactdice.solve.totals import Moves, total
@@ -90,13 +92,20 @@ class Strategy:
         return self._play.endings
 
     def put_off(self) -> Cases[Value]:
-        """The results, listed only when they are asked for, if that is sure to be exact."""
-        signs = {gain.added > 0 for gain in self._gains if type(gain.added) is int}
-        if set(map(type, self._payoffs)) != {int} or len(signs) > 1 or not self._play.is_whole:
+        """The results, listed only when they are asked for, if the worth is exact without them."""
+        if set(map(type, self._payoffs)) != {int} or not self._play.is_whole:
             return self.results()
-        mean = self.worth if self._goal.is_mean else None
+        if len({cast(int, gain.added) > 0 for gain in self._gains}) > 1:
+            # A loop that adds both up and down may have only bounds, which must be known at once.
+            with suppress(LimitError), work.Share(work.left() // work.effort() // 2):
+                return self.results()
         self.is_put_off = True
-        return Unlisted(deferred(lambda: distribution_of(self.results()), mean))
+        return Unlisted(deferred(self._exact_roll, self.worth if self._goal.is_mean else None))
+
+    def _exact_roll(self) -> Distribution:
+        if (roll := distribution_of(self.results())).unresolved:
+            raise LimitError("The chances of these results are out of reach, but not their mean.")
+        return roll
 
     def _total(self) -> Distribution:
         """All that lies between two gains is one move, so that few states carry a total."""

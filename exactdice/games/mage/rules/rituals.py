@@ -204,11 +204,15 @@ class Ritual(NamedTuple):
             nothing = chances.get(stopping(0), 0) - botch
             throw = Cases.of(chances | {stopping(0): nothing, "botch": botch})
 
+        @cache
+        def stop(net: int) -> Cases[Place]:
+            return sure(stopping(net))
+
         def turn(at: Place) -> Turn[Place, str] | None:
             if not isinstance(at, Table):
                 return Turn({"throw": throw}) if at == stage else None
             again = after_one(at, die, pool.difficulty).mapped(place)
-            return Turn({"stop": sure(stopping(at.net)), "reroll": again})
+            return Turn({"stop": stop(at.net), "reroll": again})
 
         start: Cases[Place] = sure(stage)
         play = best_play(start, turn, lambda end: (worth[end],))
