@@ -6,6 +6,8 @@ interface Site {
   guides: Guide[];
   examples: { name: string; queries: string[] }[];
   dialects: string[];
+  /** The name of each option's control, as messages give it. */
+  labels: Record<string, string>;
   papers: string[];
   fileBytes: number;
   /** Only an export has them. */
@@ -76,9 +78,38 @@ interface Form {
 
 type Traits = Record<string, number | string | boolean>;
 type Character = { name: string; game: string; traits: Traits };
-type Party = { text: string; characters: Character[] };
+type Rule = { name: string; title: string; takes: string[]; roll: string };
+type Party = { text: string; characters: Character[]; rules: Rule[] };
 
-type Question = { queries: string[]; party: string; dialect: string; show: string };
+/** What the browser keeps. */
+interface Stored extends Party {
+  version: number;
+  /** The party before the last change, and that change in words. */
+  undo?: { party: Party; what: string; isRedo: boolean };
+  /** The last file that was saved or loaded whole, with the time in ms. */
+  filed?: { text: string; at: number };
+}
+
+/** null takes a key out. A key that is not named stays as it is. */
+type Keys = Record<string, Traits[string] | string[] | null>;
+type Entry = { table: "character" | "rule"; name: string };
+/** TOML: a shared link's text, or a file as base64. */
+type Source = { text: string } | { file: string };
+type Change =
+  | (Entry & { action: "put"; keys: Keys })
+  | (Entry & { action: "edit"; keys: Keys; rename?: string })
+  | (Entry & { action: "remove" })
+  | (Source & { action: "add" | "replace" });
+
+type Question = {
+  queries: string[];
+  party: string;
+  dialect: string;
+  show: string;
+  want: string;
+  at_least: boolean;
+  effort: number;
+};
 type LogQuestion = {
   file: string;
   name: string;
@@ -87,17 +118,17 @@ type LogQuestion = {
   column: string;
   switches: string[];
 };
-type Edit = { remove?: string; put?: Character };
 interface Jobs {
   ask: [Question, Answer];
   glance: [Question, Glance];
   table: [Question & { format: string }, Made];
   cards: [{ deck: string; party: string; format: string; paper: string }, Made];
   check: [LogQuestion, Answer];
-  party: [Edit & { party?: string; file?: string; name?: string }, Party];
+  party: [(Change | { action: "read" }) & { party: string }, { party: Party; losses: string[] }];
   excerpt: [{ queries: string[]; party: string }, { text: string }];
 }
-type Refused = { error: string; query?: number; span?: [number, number] };
+/** With an effort, it offers to keep going. */
+type Refused = { error: string; effort?: number; query?: number; span?: [number, number] };
 type Made = { name: string; content: string };
 
 type Tone = "good" | "bad" | "even";
@@ -113,10 +144,19 @@ type Table = {
 };
 type Block = Table | { kind: "text" | "fixed"; lines: string[] };
 interface Chart {
+  kind: "columns" | "rows" | "lines";
   axis: string;
   labels: string[];
-  series: { name: string; bars: { height: number; text: string }[] }[];
+  /** What the heights are of. */
+  figure: string;
+  /** What the names of the series are values of. */
+  key: string;
+  series: { name: string; points: Point[] }[];
+  /** The scale beside lines. */
+  marks: Point[];
 }
+/** Its height is from 0 to 1. */
+type Point = { height: number; text: string };
 type Glance = Pick<Answer, "figures" | "chart">;
 interface Answer {
   title: string;
@@ -130,6 +170,10 @@ interface Answer {
   verdict?: string;
   /** What else a grid could show. */
   shows?: string[];
+  /** Whether its chart could be of each result or more. */
+  hasCurves?: boolean;
+  /** The effort that might fill in what was left out. */
+  effort?: number;
 }
 
 /** A way to reach Python. Stopping a request kills the work on it. */
@@ -149,6 +193,8 @@ interface Address {
   deck?: string;
   dialect?: string;
   show?: string;
+  want?: string;
+  chart?: string;
   /** The characters and rules that a shared question needs, as TOML. */
   with?: string;
 }
