@@ -104,6 +104,7 @@ def test_an_endless_roll_that_is_added_is_the_one_that_was_seen():
         ("choose(1d6, 4, 1d7)", [2, 3, 1]),
         ("choose(1d6, 4, 1d7) minimize", [1, 2, 3]),
         ("oppose(1d6, 4, 3)", [3, 1, 2]),
+        ("choose(5, (a = 1d6!; choose(a, 4)))", [2, 1]),
     ],
 )
 def test_options_are_ranked_and_equals_keep_their_order(query, picks):
@@ -125,6 +126,7 @@ def test_an_option_is_worth_the_whole_result():
     [
         REROLL,
         "a = 1d6; choose(1d6, 3) vs a",
+        "a = 1d6!; choose(a, a + 1)",
         f"{PIG_TURN}g(n) = if n = 0 then choose(1, 2) else t(0) + g(n - 1); g(1)",
     ],
 )

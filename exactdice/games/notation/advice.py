@@ -73,7 +73,9 @@ class Advice:
     @cached_property
     def _ranking(self) -> Sequence[tuple[Option, Fraction]]:
         with work.Budget(limits.LIBRARY_STEP_WORK):
-            return strategy.ranking() if (strategy := self._player.whole_strategy) else []
+            found = strategy.ranking() if (strategy := self._player.whole_strategy) else []
+        # A choice that was made with an endless roll in view has kept only its best option.
+        return [] if len(found) == 1 and self._player.has_judged_early else found
 
     def _sentences(self) -> Iterator[str]:
         """A rule for each choice that is written. If any would be long, the first decision too."""
@@ -91,7 +93,8 @@ class Advice:
             yield capitalized(f"at {_shortened(node)}, {rule}." if rules[1:] else f"{rule}.")
 
     def _first_decision(self, strategies: Sequence[Strategy]) -> Iterator[str]:
-        playing = [s for s in self._player.strategies if s.first_decisions] or strategies[-1:]
+        playing = [s for s in self._player.strategies if s.first_decisions]
+        playing = playing or [s for s in strategies if s.first_decisions][:1]
         chances = [(p, s, decision) for s in playing for decision, p in s.first_decisions.items()]
         chances.sort(key=lambda first: -first[0])
         choice, option = chances[0][2]

@@ -64,8 +64,8 @@ class Player:
     @property
     def whole_strategy(self) -> Strategy | None:
         """The one that begins where the program does, if there is such a one."""
-        is_whole = not (self.has_judged_early or self._has_skipped_ahead)
-        return self.strategies[0] if is_whole and len(self.strategies) == 1 else None
+        is_whole = len(self.strategies) == 1 and not self._has_skipped_ahead
+        return self.strategies[0] if is_whole else None
 
     def facing(self, choice: Choice) -> Choice:
         """With an endless roll in view, the choice is made now, for all of its tail at once."""
