@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from math import comb
 
 import pytest
@@ -118,6 +118,21 @@ def test_hands_from_a_full_deck_are_dealt_within_the_usual_work():
     hands = DECK + "a = draw(5, deck); b = draw(5, cancel(deck, a)); "
     both_fours = Fraction(13 * 12 * 44 * 43, comb(52, 5) * comb(47, 5))
     assert odds(hands + "matches(a) + matches(b) vs 8").outcomes["success"] == both_fours
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "choose(sum(hand), sum(draw(2, cancel(deck, hand))))",
+        "choose one x of {0, 1}: if x then sum(hand) else sum(draw(2, cancel(deck, hand)))",
+        "swap(rest) = choose(sum(hand), sum(draw(2, rest))); swap(cancel(deck, hand))",
+    ],
+)
+def test_the_player_does_not_see_cards_that_are_drawn_after_the_choice(choice):
+    hands = list(combinations(range(1, 9), 2))
+    best = [max(sum(hand), Fraction(36 - sum(hand), 3)) for hand in hands]
+    answer = odds(f"deck = {{1,2,3,4,5,6,7,8}}; hand = draw(2, deck); {choice}")
+    assert answer.distribution.mean() == Fraction(sum(best), len(hands))
 
 
 def test_two_results_are_a_cross_table_with_margins():
