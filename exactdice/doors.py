@@ -30,7 +30,7 @@ class Door:
 
     def tuning(self, query: str, want: object) -> str:
         """A whole question for `tune`."""
-        return shlex.join(["exactdice", "tune", query, "--want", str(want)])
+        return self.command(shlex.join(["tune", query, "--want", str(want)]))
 
 
 _in_use: ContextVar[Door] = ContextVar("door")

@@ -89,7 +89,7 @@ def tune(
         asked = words.asked(query, has_blanks=True)
     if not wants or not 0 < len(asked.axes) <= _MOST_AXES:
         needs = f'a {door().option("want")}, and one to three ranges or "?"'
-        raise ExactDiceError(f"Give {needs}, as in {door().tuning('2d6+? vs 10', '60%')}")
+        raise ExactDiceError(f"Give {needs}, as in {door().tuning('2d6+? vs 10', '60%')}.")
     limits.at_most(len(wants), limits.COMPARED, "The number of wants")
     tuner = Tuner(asked._replace(text=asked.text or query), wants)
     return Tuning(tuner, tuner.nearest(), words.notes)

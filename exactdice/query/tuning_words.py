@@ -51,13 +51,13 @@ def offer_tune(query: object, words: Vocabulary) -> None:
         return
     problem = f"{quoted(query, 200)} asks for a number, which tune finds. Try"
     if said := spoken(query, words):
-        raise ExactDiceError(f"{problem} {door().tuning(said.asked.text, said.want)}") from None
+        raise ExactDiceError(f"{problem} {door().tuning(said.asked.text, said.want)}.") from None
     try:
         asked = words.asked(query, has_blanks=True) if "?" in query else None
     except ExactDiceError:
         return
     if asked and asked.axes:
-        raise ExactDiceError(f"{problem} {door().tuning(query, '50%')}") from None
+        raise ExactDiceError(f"{problem} {door().tuning(query, '50%')}.") from None
 
 
 def spoken(query: str, words: Vocabulary) -> Spoken | None:
@@ -86,7 +86,7 @@ def spoken(query: str, words: Vocabulary) -> Spoken | None:
     advice = "Try" if offers else 'Put "?" in place of the number to find, as in'
     example = " or ".join(door().tuning(offer, want) for offer in offers or ["2d6 vs ?"])
     raise line.error(
-        f"{quoted(query, 200)} asks for a number, which tune finds. {advice} {example}"
+        f"{quoted(query, 200)} asks for a number, which tune finds. {advice} {example}."
     )
 
 
@@ -118,7 +118,7 @@ def _named(line: Line, asked: Asked[Question], want: Want) -> str:
     if named[1:] or any(word[:_STEM] in said for word in doubts):
         raise line.error(
             f"{quoted(line.typed, 200)} may want the chance of {listed(names, 'or')}. "
-            f"Say which, as in {door().tuning(asked.text, want._replace(name='NAME'))}"
+            f"Say which, as in {door().tuning(asked.text, want._replace(name='NAME'))}."
         )
     return "".join(named)
 

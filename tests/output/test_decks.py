@@ -41,9 +41,9 @@ def figure(query, show):
 
 
 def printed(value, show, decimals):
-    if isinstance(value, int) or (show == "mean" and value.denominator == 1):
+    if isinstance(value, int) or (show.startswith("mean") and value.denominator == 1):
         return str(value)
-    if show == "mean":
+    if show.startswith("mean"):
         return f"{int(value * 10 + Fraction(1, 2)) / 10:.1f}"
     whole = 100 * 10**decimals
     steps = int(value * whole + Fraction(1, 2))

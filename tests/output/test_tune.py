@@ -141,7 +141,9 @@ def test_another_roller_s_notation():
 )
 def test_odds_offers_a_command_that_answers(run, files, said, query, want):
     flags = "--with", files[0], "--json"
-    offer = shlex.split(run("odds", said, *flags).refusal.partition("Try exactdice ")[2])
+    offer = shlex.split(
+        run("odds", said, *flags).refusal.partition('Try "exactdice ')[2].rpartition('"')[0]
+    )
     assert best(run(*offer, *flags).json) == best(run("tune", query, "--want", want, *flags).json)
 
 
