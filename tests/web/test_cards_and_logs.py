@@ -1,6 +1,7 @@
 """Reading the cards, and checking a log."""
 
 import io
+import random
 from pathlib import Path
 
 import openpyxl
@@ -64,7 +65,7 @@ def test_a_dropped_log_gets_its_verdict(phone, run):
 
 def test_the_logs_that_need_further_libraries(phone):
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in [["result"], *([face] for face in [3, 1, 4, 2, 6, 5] * 30)]:
+    for row in [["result"], *([face] for face in random.Random(0).choices(range(1, 7), k=180))]:
         book.active.append(row)
     book.save(saved)
     phone.open(view="log")
@@ -80,7 +81,7 @@ def test_the_logs_that_need_further_libraries(phone):
 
 def test_the_options_that_a_doubtful_log_needs(served_phone):
     phone = served_phone
-    rows = "".join(f"{face},{7 - face}\n" for face in [3, 1, 4, 2, 6, 5] * 30)
+    rows = "".join(f"{face},{7 - face}\n" for face in random.Random(0).choices(range(1, 7), k=180))
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.choose_file("Choose a log", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())

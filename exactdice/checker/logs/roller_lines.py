@@ -20,6 +20,8 @@ from exactdice.checker.record import Record
 from exactdice.checker.roster import Roster
 from exactdice.query.printed import Printed
 
+_LONGEST = 5000
+"""Enough for a thousand faces. The time to read a line grows faster than its length."""
 _TERM = r"\(*o?\(*(?:dl?|n)t*\)*"
 _SUM = re.compile(rf"{_TERM}(?:o{_TERM})*")
 _WORDS = re.compile(r"(?:[^lcgGpd]*[wn)])?")
@@ -69,6 +71,8 @@ def without_labels(block: str) -> str:
 
 def records(line: str, roster: Roster, *, in_prose: bool = False) -> list[Record]:
     """The rolls on a line. A sentence that shows no dice is talk, unless the roller writes so."""
+    if len(line) > _LONGEST:
+        return [Record(None, text=line)] if DICE.search(line) else []
     if bare := _BARE.fullmatch(line):
         return [Record(bare[2], dice=(Printed(tuple(map(int, bare[1].split(", ")))),))]
     line = _MARKUP.sub("", plain(line)).strip()
