@@ -170,6 +170,7 @@ def test_figures_that_were_worked_out_separately(run, arguments, known):
     assert_near(run(*arguments, "--json").json, known)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hero", "thug"),
     [

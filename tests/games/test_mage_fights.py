@@ -102,10 +102,8 @@ def test_against_brute_force(fighters):
 
 def test_a_duel_is_a_melee_of_two_and_has_no_dead():
     two = {"A": words(GUNMAN), "B": words(CASTER)}
-    duel, melee = (
-        exactdice.mage.duel(two).json(),
-        exactdice.mage.melee(*map(" ".join, [("A=", two["A"]), ("B=", two["B"])])).json(),
-    )
+    duel = exactdice.mage.duel(two).json()
+    melee = exactdice.mage.melee({"A": two["A"]}, {"B": two["B"]}).json()
     assert (
         duel.keys()
         == melee.keys() - {"sides"}
@@ -157,6 +155,7 @@ def test_a_fighter_is_read_and_its_figures_read_back(ask, said, figures):
         ("dex 2 wits 2 brawl 2 damage 3", '"brawl 2" is no figure'),
         ("dex 2 wits 2 attack +4 damage 3", "no sign"),
         ("Ines dodge 4", "takes the whole turn"),
+        ("Ines forces +1", "has a sign"),
         ("Ines damage 4", "is for a weapon"),
         ("Ines reroll best", "not played in a fight"),
         ("Thug reroll never", "is for an effect"),

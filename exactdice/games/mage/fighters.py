@@ -47,9 +47,7 @@ def _entry(sides: Sequence[Side]) -> Entry[Fighter]:
     numbers = _numbers(side, has_weapon=not effect)
     needed = ("dex", "wits") if effect else ("dex", "wits", "attack", "damage")
     if missing := [word for word in needed if word not in numbers]:
-        lines = [
-            'attack = "dex + brawl"' if word == "attack" else f"{word} = 3" for word in missing
-        ]
+        lines = ['attack = "dex + brawl"' if w == "attack" else f"{w} = 3" for w in missing]
         raise ExactDiceError(
             f"To fight, {who.name} needs more in the file, such as {listed(lines)}."
             if who
@@ -83,9 +81,8 @@ def _effect(side: Side) -> Roll | None:
     who, fills = side.character, [f for f in side.fills if _is_casting(f) or f.slot in _CASTING]
     if who and _casts(who) and not any(_is_casting(f) or f.name == "attack" for f in side.fills):
         with prefixed(f"{who.name}'s attack"):
-            stored = (
-                Vocabulary([]).read(tokenized(who.texts["attack"]), {"Mage": _STORED}).only().fills
-            )
+            line = tokenized(who.texts["attack"])
+            stored = Vocabulary([]).read(line, {"Mage": _STORED}).only().fills
             for fill in stored:
                 if not (_is_casting(fill) or fill.slot in (*_CASTING, "vs", "damage")):
                     raise fill.error("is no part of an effect.")
@@ -93,17 +90,16 @@ def _effect(side: Side) -> Roll | None:
         fills += [fill for fill in stored if fill.slot not in given]
     if not any(map(_is_casting, fills)):
         for fill in side.every(*_CASTING, "vs"):
-            raise fill.error(
-                "is for an effect. A weapon is rolled at difficulty 6, with no rerolls."
-            )
+            raise fill.error("is for an effect. A weapon's rolls are plain, at difficulty 6.")
         return None
     for fill in side.fills:
-        if fill.slot in ("firearm", "gun") or (
-            _figure(fill) in ("attack", "damage") and fill.numbers
-        ):
+        has_dice = _figure(fill) in ("attack", "damage") and fill.numbers
+        if has_dice or fill.slot in ("firearm", "gun"):
             raise fill.error("is for a weapon. An effect's damage comes from its successes.")
         if _figure(fill) == "dodge" and fill.value != "none":
             raise fill.error("cannot stand beside an effect, which takes the whole turn.")
+        if _is_casting(fill) and fill.numbers and not _replaces(fill):
+            raise fill.error('has a sign. To change the difficulty, say "mod".')
         if fill.value == "best":
             raise fill.error("is not played in a fight, where tens are rerolled always or never.")
     roll = slots.action([Side([*side.every(WHO), *fills, *side.every("vs")])]).actor
@@ -150,7 +146,7 @@ def _numbers(side: Side, *, has_weapon: bool) -> dict[str, int]:
 
 
 def _replaces(fill: Fill) -> bool:
-    return bool(fill.numbers) and not fill.says("+", "-")
+    return bool(fill.numbers) and fill.line.words[-2] not in ("+", "-")
 
 
 def _pool(who: Character, figure: str, *, is_asked: bool = False) -> list[str]:
@@ -193,7 +189,8 @@ def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
             'For an effect without the house rerolls, add "reroll never" to its caster.'
         )
     everyone = [entry.fighter for entry in entries.values()]
-    has_effect = any(one.attack.kind == "arete" for one in everyone)
+    attacks = [one.attack for one in everyone]
+    has_effect = any(attack.kind == "arete" for attack in attacks)
     rulings = {
         "Initiative is 1d10 + Dexterity + Wits, rolled anew each round. Equal totals act at once, "
         "as they were before those blows.": True,
@@ -208,6 +205,7 @@ def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
         'dodged nor countered. Its tens are rerolled (or add "reroll never"), and Paradox is not '
         "followed.": has_effect,
         wording.EFFECT_DAMAGE: has_effect,
+        wording.SPHERE_WARNING: any(a.effect and a.effect.sphere > a.dice for a in attacks),
         'Each strikes the first standing enemy as listed (or add "target" and a name). A blow at '
         "one who is already down is lost.": len(everyone) > 2,
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.games.mage.rules.pools import USUAL_DIFFICULTY
 from exactdice.games.mage.rules.rolls import Roll
+from exactdice.games.mage.wording import SPHERE_WARNING
 
 _SPENT = 'After a pool, "willpower" spends a point for one more success.'
 
@@ -75,7 +76,7 @@ def _of_dice(roll: Roll) -> Iterator[str]:
         if roll.base_difficulty() == KINDS[roll.kind].difficulty:
             yield 'Countermagick difficulties rest on one source (to change one, add "vs").'
     if roll.effect and roll.effect.sphere > roll.dice:
-        yield "Warning: the Sphere is above the caster's Arete, which the rules do not allow."
+        yield SPHERE_WARNING
     if roll.mod:
         limit = "All modifiers together stay within 3, and the difficulty within 3 to 10."
         yield '"mod" adds to the difficulty, so a plus makes the roll harder. ' + (

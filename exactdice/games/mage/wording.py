@@ -12,6 +12,7 @@ _REROLLS = {
     "never": "rerolling no tens",
     "best": "rerolling tens with best play",
 }
+SPHERE_WARNING = "Warning: the Sphere is above the caster's Arete, which the rules do not allow."
 EFFECT_DAMAGE = (
     "Assumed from later editions: 1, 2, 3, 4... successes do 0, 2, 6, 8... health levels, "
     'and an effect with "forces" counts one success more.'

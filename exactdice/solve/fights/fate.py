@@ -8,7 +8,7 @@ began, so it is shared between rounds, and between gangs of different sizes.
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import lcm
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from exactdice.solve.fights.combatant import Body, Combatant, Stroke
 from exactdice.solve.fights.tallies import ONE, Tally, gathered
 
 _NEVER: Standing = (-1,)
+_KEPT = 10_000
 
 
 class Blow(NamedTuple):
@@ -27,21 +28,23 @@ class Blow(NamedTuple):
 
 
 NO_BLOW = Blow(_NEVER, Stroke())
+Blows = frozenset[tuple[Blow, int, int]]
+"""Each with a number, which is carried along into the tallies, and its ways."""
 
 
 class Attacker:
-    """The ways to strike each blow at one target. What a tally's numbers say is carried along."""
+    """The ways to strike each blow at one target."""
 
-    def __init__(self, striker: Combatant, target: Combatant, blows: Mapping[Blow, Tally]) -> None:
-        dice = {blow: target.ways(striker, blow.stroke) for blow in blows if blow != NO_BLOW}
+    def __init__(self, striker: Combatant, target: Combatant, blows: Blows) -> None:
+        dice = {blow: target.ways(striker, blow.stroke) for blow, _, _ in blows if blow != NO_BLOW}
         common = lcm(*dice.values())
         self.striker = striker
-        self.all_ways = common * sum([sum(tally.values()) for tally in blows.values()])
+        self.all_ways = common * sum([ways for _, _, ways in blows])
         self.strokes: dict[Standing, list[tuple[Stroke, int, Tally]]] = {}
         """With the ways of its dice, and a tally that makes up for any that it does not roll."""
-        for blow, tally in blows.items():
+        for blow, number, ways in blows:
             own = dice.get(blow, 1)
-            scaled = {number: ways * (common // own) for number, ways in tally.items()}
+            scaled = {number: ways * (common // own)}
             self.strokes.setdefault(blow.when, []).append((blow.stroke, own, scaled))
         self.latest = min(self.strokes)
 
@@ -55,8 +58,8 @@ class Fate:
     def __init__(self, me: Combatant) -> None:
         self._me = me
         self.struck, self.after_phase = cache(me.struck), cache(me.after_phase)
-        self.hit, self.volley = cache(self._hit), cache(self._volley)
-        self.moves, self.future = cache(self._moves), cache(self._future)
+        self.hit, self.volley = cache(self._hit), lru_cache(_KEPT)(self._volley)
+        self.moves, self.future = lru_cache(_KEPT)(self._moves), cache(self._future)
 
     def round(
         self, harm: int, turns: Mapping[tuple[Standing, int], int], attackers: Waiting
@@ -97,7 +100,7 @@ class Fate:
 
     def _moves(self, when: Standing, ends_phase: bool, waiting: Waiting, body: Body) -> _Cases:
         cases = self.volley(when, waiting, body)
-        if not ends_phase:
+        if not ends_phase or all(body in self.after_phase(body) for _, body in cases):
             return cases
         return gathered(
             ((left, after), tally, {0: ways})
@@ -131,4 +134,4 @@ class Fate:
         )
 
 
-fate_of = work.cached(100)(Fate)
+fate_of, attacker_of = work.cached(100)(Fate), work.cached(_KEPT)(Attacker)

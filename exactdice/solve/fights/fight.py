@@ -142,7 +142,8 @@ class Fight:
             seen |= afters
             moves, size = moves + len(afters), len(seen) * bits
             adding_up = work.products(moves + 3 * len(seen), size, bits) * 3 // 5
-            work.expect(adding_up + work.fractions(4, size) + self._round_work * isqrt(len(seen)))
+            rounds = self._round_work * isqrt(len(seen)) // 5
+            work.expect(adding_up + work.fractions(4, size) + rounds)
         return len(seen)
 
     def _likely_after(self, state: int) -> set[_Place]:

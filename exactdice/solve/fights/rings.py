@@ -24,7 +24,7 @@ from exactdice.series import work
 from exactdice.series.packed import packed, width_for
 from exactdice.solve.fights import tallies
 from exactdice.solve.fights.combatant import DOWN, EDGE, Combatant, Stroke
-from exactdice.solve.fights.fate import NO_BLOW, Attacker, Blow, fate_of
+from exactdice.solve.fights.fate import NO_BLOW, Attacker, Blow, attacker_of, fate_of
 from exactdice.solve.fights.tallies import Tally
 
 BASE = 2 * DOWN
@@ -112,12 +112,11 @@ def _blows(striker: _Striker) -> dict[Blow, int]:
 def _attacker(striker: _Node | _Striker, target: Combatant, width: int) -> Attacker:
     """In the ring, each blow is counted apart, in so many bits of its own."""
     if isinstance(striker, _Striker):
-        apart = {blow: {0: 1 << width * number} for blow, number in _blows(striker).items()}
-        return Attacker(striker.combatant, target, apart)
-    blows = defaultdict[Blow, Tally](dict)
-    for (rise, blow), ways in _outcomes(striker)[0].items():
-        blows[blow][rise * BASE] = ways
-    return Attacker(striker.me.combatant, target, blows)
+        apart = frozenset((blow, 0, 1 << width * n) for blow, n in _blows(striker).items())
+        return attacker_of(striker.combatant, target, apart)
+    found = _outcomes(striker)[0].items()
+    blows = frozenset((blow, rise * BASE, ways) for (rise, blow), ways in found)
+    return attacker_of(striker.me.combatant, target, blows)
 
 
 @work.cached(_KEPT)

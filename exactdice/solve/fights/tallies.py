@@ -5,6 +5,7 @@ A tally is a sparse polynomial. Independent parts multiply: {0: 5, 1: 1} twice i
 """
 
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from typing import TypeVar
 
 from exactdice.series import work
@@ -14,6 +15,8 @@ Tally = dict[int, int]
 
 ONE: Tally = {0: 1}
 _CALL, _PAIR, _TERM = 9000, 1000, 200
+_KEPT_BIT = 2
+"""Nearly every sum is kept, so its memory is paid for too."""
 _BATCH = 10_000
 """So many terms may be worked out before they are paid for."""
 
@@ -32,7 +35,8 @@ def gathered(terms: Iterable[tuple[Key, Tally, Tally]]) -> dict[Key, Tally]:
         for step, factor in right.items():
             for number, ways in left.items():
                 total[number + step] = total.get(number + step, 0) + ways * factor
-    work.spend(_price(pairs, count, ways, factor))
+    bits = sum(map(int.bit_length, chain.from_iterable(map(dict.values, sums.values()))))
+    work.spend(_price(pairs, count, ways, factor) + _KEPT_BIT * bits)
     return sums
 
 
