@@ -28,7 +28,8 @@ class Kind(NamedTuple):
         """Where only some rolls' dice can be followed, those are no fair sample of them."""
         faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
         for sample in self.samples:
-            for die, thrown in () if sample.unfollowed else sample.faces.items():
+            has_all = sample.unfollowed == sample.unfollowed_with_faces
+            for die, thrown in sample.faces.items() if has_all else ():
                 faces[die] += thrown
         return faces
 

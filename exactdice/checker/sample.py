@@ -61,6 +61,8 @@ class Sample:
         self.faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
         self.unfollowed = 0
         """Rolls whose printed dice could not be matched to the rules."""
+        self.unfollowed_with_faces = 0
+        """Those of them whose faces are counted all the same, since the log gives their sides."""
         self._assumed = self._assumed_and_followed = 0
         self.faults = 0
         self.sound: list[Reading] = []
@@ -134,9 +136,10 @@ class Sample:
             self._assumed_and_followed += times if reading.working else 0
         if reading.working is None:
             self.unfollowed += times if reading.dice else 0
-            for group in reading.dice:
-                for face in group.faces if group.sides else ():
-                    self.faces[f"1d{group.sides}"][face] += times
+            if reading.dice and all(group.sides for group in reading.dice):
+                self.unfollowed_with_faces += times
+                for group in reading.dice:
+                    self.faces[f"1d{group.sides}"].update(group.faces * times)
             return
         for die, faces in reading.working.throws:
             thrown = self.faces[die]
