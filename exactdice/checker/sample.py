@@ -61,6 +61,8 @@ class Sample:
         self.faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
         self.unfollowed = 0
         """Rolls whose printed dice could not be matched to the rules."""
+        self.unfollowed_with_faces = 0
+        """Those of them whose faces are counted all the same, since the log gives their sides."""
         self._assumed = self._assumed_and_followed = 0
         self.faults = 0
         self.sound: list[Reading] = []
@@ -84,6 +86,8 @@ class Sample:
         working = roller.question.worked(record.dice) if record.dice else None
         if working and working.miscounted and not roller.is_its_own:
             working = None
+        if working and working.miscounted and record.text and result is None:
+            raise NotTestableError("its dice are not its formula's, which may be shown in part.")
         if result is None and working and len(working.totals) == 1 and not working.fault:
             (result,) = self._floored(working)
         if result is None and not (self.is_aside or working):
@@ -132,6 +136,10 @@ class Sample:
             self._assumed_and_followed += times if reading.working else 0
         if reading.working is None:
             self.unfollowed += times if reading.dice else 0
+            if reading.dice and all(group.sides for group in reading.dice):
+                self.unfollowed_with_faces += times
+                for group in reading.dice:
+                    self.faces[f"1d{group.sides}"].update(group.faces * times)
             return
         for die, faces in reading.working.throws:
             thrown = self.faces[die]
