@@ -50,6 +50,7 @@ def d20s(count, seed=0):
         "1d100 <= 40: 37",
         "1d6 = 3.5",
         "2d6: [3,",
+        pytest.param("1d6: " + "[1] " * 2000, id="too long"),
         "1d20+5: [13]+5 = 1",
         "1d20+5 = 1",
         "Ana rolls 1d20 and scores 17",

@@ -47,8 +47,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         for block in chain(["\n".join(lines[layout.first :])], later)
     )
 
-    def place_of(index: int, skipped: int = 0) -> str:
-        return place(layout.first + 1 + skipped + index)
+    def place_of(index: int, earlier: int = 0) -> str:
+        return place(layout.first + 1 + earlier + index)
 
     if layout.form == shape.TABLE:
         table_logs.read(blocks, layout.delimiter, headings, tally, place_of)
@@ -69,17 +69,17 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         blocks = map(roller_lines.without_labels, _joined(blocks))
     reader, first = _reader(layout.form, lines[layout.first :], tally), 0
     for batch in (block.split("\n") for block in blocks):
-        tally.add(batch, reader, partial(place_of, skipped=first))
+        tally.add(batch, reader, partial(place_of, earlier=first))
         first += len(batch) - 1
 
 
 def _is_a_row_of_results(start: str, tally: Tally) -> bool:
     """A row that stands alone, or is too long for a table's."""
     row, _, others = start.strip().partition("\n")
-    cells = _SEPARATORS.split(row.strip("[]()"), _LONG_ROW)
-    if tally.column or len(cells) <= (_LONG_ROW if others else 1 if tally.are_counts else 2):
-        return False
-    return all(tally.result(cell) is not None for cell in cells[1:-1] or cells)
+    cells = _SEPARATORS.split(row.strip("[](),; "), _LONG_ROW)
+    is_long = len(cells) > (_LONG_ROW if others else 1 if tally.are_counts else 2)
+    are_results = all(tally.result(cell) is not None for cell in cells[1:_LONG_ROW])
+    return bool(is_long and are_results and tally.roster.asked and not tally.column)
 
 
 def _one_to_a_line(blocks: Iterable[str]) -> Iterator[str]:
@@ -131,31 +131,28 @@ def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], li
     if form == shape.PLAIN:
         return lambda text: [Record(UNIT.sub("", text))] if cleaned(text).strip(",;\t ") else []
     tally.note("Read as a roller's own lines.")
-    terse, wordy = (
-        [
-            roll
-            for line in start[:_GLANCE]
-            for roll in roller_lines.records(line, tally.roster, in_prose=how)
-        ]
-        for how in (False, True)
-    )
-    in_prose = 5 * sum(r.is_understood for r in terse) < 4 * sum(r.is_understood for r in wordy)
+
+    def understood(*, in_prose: bool) -> list[Record]:
+        read = partial(roller_lines.records, roster=tally.roster, in_prose=in_prose)
+        return [roll for line in start[:_GLANCE] for roll in read(line) if roll.is_understood]
+
+    terse = understood(in_prose=False)
     with_dice = 2 * sum(bool(roll.dice) for roll in terse) > len(terse)
+    # The roller itself writes sentences if over a fifth of its rolls stand in one.
+    in_prose = not with_dice and 5 * len(terse) < 4 * len(understood(in_prose=True))
 
     @lru_cache(REMEMBERED)
     def records(text: str) -> list[Record]:
         if shape.is_blank(text):
             return []
-        found = roller_lines.records(text, tally.roster, in_prose=in_prose and not with_dice)
-        if form == shape.CHAT:
-            # Among rolls that are named, one that is not may be of anything.
-            found = [r if r.text else Record(None, text=text) for r in found if r.text or r.dice]
-            if not found:
-                raise NoRollError("it holds no roll.")
-        elif with_dice and "=" in text and not re.search(r"[0-9\]].*=", text):
-            raise ExactDiceError(f"{quoted(text)} shows no dice, as the others do.")
-        elif not all(record.is_understood for record in found):
-            return [Record(text)]
-        return found or [Record(text)]
+        found = roller_lines.records(text, tally.roster, in_prose=in_prose)
+        if form == shape.ROLLER:
+            if with_dice and "=" in text and not re.search(r"[0-9\]].*=", text):
+                raise ExactDiceError(f"{quoted(text)} shows no dice, as the others do.")
+            return found if found and all(r.is_understood for r in found) else [Record(text)]
+        # Among rolls that are named, one that is not may be of anything.
+        if found := [r if r.text else Record(None, text=text) for r in found if r.text or r.dice]:
+            return found
+        raise NoRollError("it holds no roll.")
 
     return records
