@@ -1,6 +1,8 @@
 """Decks and tables that come from no file and go to none."""
 
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 
 from exactdice.api.cards import cards
 from exactdice.api.table import GridTable
@@ -8,14 +10,14 @@ from exactdice.decks.deck_file import BUILT_IN
 from exactdice.errors import ExactDiceError, require_choice
 from exactdice.games import vocabulary
 from exactdice.query import toml_text, with_files
-from exactdice.query.characters import key
+from exactdice.query.characters import Character, key
 from exactdice.query.toml_text import DeckText, keys_of
 from exactdice.query.with_files import TABLES
 from exactdice.report import formats
 from exactdice.report.deck import Deck
 from exactdice.report.report import Report
 
-__all__ = ["TABLES", "key", "keys_of"]
+__all__ = ["TABLES", "Character", "key", "keys_of"]
 
 Made = tuple[str, bytes]
 """A file's name and its content."""
@@ -31,9 +33,12 @@ def with_(text: str) -> Sequence[DeckText]:
     return [DeckText(text)] if any(map(keys.get, TABLES)) else []
 
 
-def learned(text: str) -> None:
-    """Refuse a deck whose characters or rules a query could not use."""
-    with_files.learn(vocabulary(), keys_of(text), toml_text.Lines(text))
+def learned(text: str) -> dict[str, tuple[Character, ModuleType]]:
+    """Each character, with her game's module for characters. It refuses what no query could use."""
+    words = vocabulary()
+    with_files.learn(words, keys_of(text), toml_text.Lines(text))
+    modules = {game.name: str(game.characters) for game in words.games()}
+    return {who.name: (who, import_module(modules[who.game])) for who in words.party.values()}
 
 
 def file_of_cards(built_in: str, text: str, format: str, paper: str) -> Made:

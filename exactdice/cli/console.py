@@ -18,11 +18,16 @@ def discard(descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
+def can_draw(text: str) -> bool:
+    encoding = sys.stdout.encoding or "utf-8"
+    return all(mark.encode(encoding, errors="ignore") for mark in text)
+
+
 def say(text: str) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     if not text.isascii():
         for mark, plain in _ASCII.items():
-            if not mark.encode(encoding, errors="ignore"):
+            if not can_draw(mark):
                 text = text.replace(mark, plain)
         text = text.encode(encoding, errors="replace").decode(encoding)
     print(text, flush=True)

@@ -49,8 +49,8 @@ def _serve(host: str | None, port: int | None, no_open: bool, effort: int) -> No
         console.say(f"exactdice is at {first}")
         for other in others:
             console.say(f"        and at {other}")
-        if host:
-            console.say(f"Point a phone's camera here:\n{_qr_code(first)}")
+        if host and console.can_draw(code := _qr_code(first)):
+            console.say(f"Point a phone's camera here:\n{code}")
         console.say("Press Ctrl+C to stop.")
         if not no_open:
             # A browser in the terminal would wait for the page before the server had started.

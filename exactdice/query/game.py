@@ -81,7 +81,9 @@ class Game(NamedTuple):
     """The module that says what a character's keys are. It has:
 
     - `SPELLINGS`: the usual name of each trait that has several;
-    - `TEXTS`: the keys of a character that may hold text.
+    - `TEXTS`: the keys of a character that may hold text;
+    - if its form.toml has `[wound]`, `wounds(character)`, a number that is 0 when she is unhurt,
+      and `with_wounds(character, number)`, the keys to set for that number, where None removes one.
     """
     cards: str | None = None
     """The module for what a deck file cannot say by itself. It has:

@@ -3,20 +3,29 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from types import ModuleType
 from typing import Any
 
 import tomlkit
 
 from exactdice import api
-from exactdice.api.in_memory import TABLES, key, keys_of, learned
+from exactdice.api.in_memory import TABLES, Character, key, keys_of, learned
 from exactdice.errors import ExactDiceError, require_choice
-from exactdice.figures import quoted
+from exactdice.figures import printable, quoted
 from exactdice.web import sections
 
 
 def described(text: str) -> dict[str, object]:
     """What the page keeps, so that it can draw the party with no engine."""
     characters = [_character(*entry) for entry in _entries(text, "character").items()]
+    sheets = _sheets(text) or {}
+    for character in (one for one in characters if printable(one["name"]) in sheets):
+        who, game = sheets[printable(character["name"])]
+        try:
+            character["wounds"] = game.wounds(who) if hasattr(game, "wounds") else 0
+        except ExactDiceError as error:
+            character["problem"] = str(error)
     rules = [
         {"name": name, "title": "", "takes": [], **_plain(rule, (str, list))}
         for name, rule in _entries(text, "rule").items()
@@ -29,8 +38,8 @@ def edited(
 ) -> str:
     """The party with one character or rule put in, edited or removed."""
     names = _entries(text, require_choice(table, "The table", TABLES))
-    if action != "put" and name not in names:
-        raise ExactDiceError(f"{quoted(name)} is no longer in the party.")
+    if action != "put":
+        _entry(text, table, name)
     if (name if action == "put" else rename != name and rename) in names:
         raise ExactDiceError(f"Two {table}s are named {quoted(rename or name)}.")
     if _plain(keys, (int, str, list, type(None))) != keys:
@@ -45,6 +54,14 @@ def edited(
     elif rename not in ("", name):
         section.rename((table, rename))
     return _checked(sections.joined(parts), text)
+
+
+def wounded(text: str, name: str, by: int) -> str:
+    """The party with a character's wounds raised or lowered, however her keys spelt them."""
+    spelt = {key(word): word for word in _entry(text, "character", name)}
+    who, game = (_sheets(text) or learned(text))[printable(name)]
+    keys = game.with_wounds(who, max(0, game.wounds(who) + by))
+    return edited(text, "edit", "character", name, "", {spelt.get(w, w): keys[w] for w in keys})
 
 
 def loaded(text: str, other: str, *, replaces: bool) -> str:
@@ -88,12 +105,18 @@ def losses(text: str, after: str) -> list[str]:
 
 def _checked(text: str, before: str) -> str:
     """A party that an older version stored with faults can be mended one fault at a time."""
-    try:
-        learned(before)
-    except ExactDiceError:
-        return text
-    learned(text)
+    if _sheets(text) is None and _sheets(before) is not None:
+        learned(text)
     return text
+
+
+@lru_cache(maxsize=2)
+def _sheets(text: str) -> dict[str, tuple[Character, ModuleType]] | None:
+    """None if the party has a fault. One tap asks about the same two texts several times."""
+    try:
+        return learned(text)
+    except ExactDiceError:
+        return None
 
 
 def _entries(text: str, table: str) -> dict[str, dict[str, Any]]:
@@ -101,6 +124,12 @@ def _entries(text: str, table: str) -> dict[str, dict[str, Any]]:
     if not (isinstance(entries, dict) and _plain(entries, (dict,)) == entries):
         raise ExactDiceError(f"Each {table} has a heading with a name, as in [{table}.NAME].")
     return entries
+
+
+def _entry(text: str, table: str, name: str) -> dict[str, Any]:
+    if (entry := _entries(text, table).get(name)) is None:
+        raise ExactDiceError(f"{quoted(name)} is no longer in the party.")
+    return entry
 
 
 def _plain(keys: Mapping[str, object], kinds: tuple[type, ...]) -> dict[str, object]:

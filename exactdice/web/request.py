@@ -17,7 +17,7 @@ from exactdice.web import questions
 Reply = dict[str, object]
 
 _SWITCHES = ("skip_unreadable", "order", "counts")
-_ACTIONS = ("read", "put", "edit", "remove", "add", "replace")
+_ACTIONS = ("read", "put", "edit", "remove", "wound", "add", "replace")
 
 
 class Request(NamedTuple):
@@ -39,6 +39,7 @@ class Request(NamedTuple):
     table: str = ""
     rename: str = ""
     text: str = ""
+    by: int = 0
     keys: dict[str, object] = {}  # noqa: RUF012
 
     def question(self) -> tuple[tuple[str, ...], str, str, str]:
@@ -123,6 +124,8 @@ def _party(request: Request) -> Reply:
     if action in ("add", "replace"):
         other = request.text or in_memory.deck_text(_content(request))
         text = party.loaded(text, other, replaces=action == "replace")
+    elif action == "wound":
+        text = party.wounded(text, request.name, request.by)
     elif action != "read":
         text = party.edited(text, action, request.table, request.name, request.rename, request.keys)
     return {"party": party.described(text), "losses": party.losses(request.party, text)}

@@ -34,6 +34,14 @@ HEALTH = ("", *WOUNDS, "incapacitated")
 
 def wound_of(character: Character) -> str:
     """Her level of health, or nothing if she is unhurt. In doubt, she cannot roll."""
+    level = HEALTH[wounds(character)]
+    if level == HEALTH[-1]:
+        raise ExactDiceError(f"{character.name} is incapacitated, and cannot roll.")
+    return level
+
+
+def wounds(character: Character) -> int:
+    """The health levels that she has lost."""
     lost = {}
     for key, value in (*character.traits.items(), *character.texts.items()):
         if key == "levels" and isinstance(value, int) and value >= 0:
@@ -50,10 +58,12 @@ def wound_of(character: Character) -> str:
             f"{character.name}'s {listed(map(quoted, lost))} disagree. Keep one line, such as "
             f"levels = {max(lost.values())}."
         )
-    level = HEALTH[max(lost.values(), default=0)]
-    if level == HEALTH[-1]:
-        raise ExactDiceError(f"{character.name} is incapacitated, and cannot roll.")
-    return level
+    return max(lost.values(), default=0)
+
+
+def with_wounds(character: Character, levels: int) -> dict[str, int | str | None]:
+    others = dict.fromkeys(filter(is_wound_key, character.traits))
+    return {**others, "levels": min(levels, len(HEALTH) - 1)}
 
 
 def _when_unhurt(key: str) -> int:

@@ -34,12 +34,29 @@ def require_clear_wounds(character: Character) -> None:
             )
 
 
+def wounds(character: Character) -> int:
+    """Her penalty, which is a key of its own or a part of her `fighter`."""
+    require_clear_wounds(character)
+    return abs(character.traits.get("penalty", 0)) or _line_of(character).penalty
+
+
+def with_wounds(character: Character, penalty: int) -> dict[str, int | str | None]:
+    if not (line := _line_of(character)).penalty:
+        return {"penalty": penalty}
+    numbers = {word: number for word, number in line.numbers.items() if word != "penalty"}
+    return {"penalty": penalty, "fighter": str(line._replace(numbers=numbers))}
+
+
+def _line_of(character: Character) -> Figures:
+    with prefixed(f"{character.name}'s fighter"):
+        return _fighter(character.texts.get("fighter", ""))
+
+
 def figures(character: Character) -> Figures:
     """From her `fighter`, and from her traits where that is silent."""
     require_clear_wounds(character)
     traits, texts = character.traits, character.texts
-    with prefixed(f"{character.name}'s fighter"):
-        given = _fighter(texts.get("fighter", ""))
+    given = _line_of(character)
     keys = {word: traits[word] for word in (*NOT_ROLLED, "hea") if word in traits}
     if given.wounds:
         keys.pop("stamina", None)

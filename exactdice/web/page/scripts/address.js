@@ -1,5 +1,7 @@
 // The address holds the question, so that a link and Back need nothing else.
 
+import { hash, write } from "./history.js";
+
 const KEYS = /** @type {const} */ (["view", "form", "deck", "dialect", "show", "with"]);
 
 /** @type {(address: Address) => void} */
@@ -17,17 +19,21 @@ function decoded(text) {
   );
 }
 
-/** @returns {Address} */
-export function current() {
+/** @param {string} text It begins with "#". */
+function parsed(text) {
   /** @type {Address} */
   const address = { q: [] };
-  for (const pair of location.hash.slice(1).split("&")) {
+  for (const pair of text.slice(1).split("&")) {
     const [name, ...rest] = pair.split("=");
     const [key, value] = [KEYS.find((known) => known === name), decoded(rest.join("="))];
     if (name === "q") address.q.push(value);
     else if (key) address[key] = value;
   }
   return address;
+}
+
+export function current() {
+  return parsed(hash());
 }
 
 /** @param {Address} address */
@@ -44,16 +50,15 @@ export function hashOf(address) {
  * @param {string} control
  */
 export function go(address, control = "") {
-  const hash = hashOf(address);
-  if (hash === location.hash || (control && control === lastControl)) replace(address);
-  else history.pushState(null, "", hash);
+  const next = hashOf(address);
+  write(next, next !== hash() && !(control && control === lastControl));
   lastControl = control;
   listener(address);
 }
 
 /** @param {Address} address */
 export function replace(address) {
-  history.replaceState(null, "", hashOf(address));
+  write(hashOf(address), false);
 }
 
 /** @param {(address: Address) => void} show */
@@ -62,6 +67,13 @@ export function follow(show) {
   addEventListener("hashchange", () => {
     lastControl = "";
     show(current());
+  });
+  // The page's own links share the one way into the browser's history.
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[href^='#']");
+    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(parsed(link.getAttribute("href") ?? ""));
   });
   show(current());
 }

@@ -1,6 +1,6 @@
 // The sheet on which a character is made or changed.
 
-import { openDialog } from "./dialog.js";
+import { guardEdits, openDialog } from "./dialog.js";
 import { button, el, fill, VERBATIM } from "./dom.js";
 import { fieldsOf, toggle } from "./fields.js";
 import { textForms } from "./forms.js";
@@ -9,16 +9,29 @@ import { changeParty } from "./party.js";
 import { stepper } from "./stepper.js";
 import { read, write } from "./words.js";
 
-const LEVELS = { low: -10, high: 20 };
+const LEVELS = { low: -10, high: 999 };
+const table = "character";
+
+/**
+ * Her card has the one control for it.
+ * @param {Game} game @param {Character} character @param {string} trait
+ */
+export function isWound(game, character, trait) {
+  return trait.toLowerCase() === game.wound?.key && character.wounds !== undefined;
+}
 
 /**
  * @param {Game} game
  * @param {Character} character One with no name is new.
- * @param {() => void} saved
  */
-export function editCharacter(game, character, saved) {
+export function editCharacter(game, character) {
   const traits = new Map(Object.entries(character.traits));
-  const name = el("input", { value: character.name, required: true, autocomplete: "off" });
+  const name = el("input", {
+    value: character.name,
+    required: true,
+    pattern: ".*\\S.*",
+    autocomplete: "off",
+  });
   const fresh = el("input", { ...VERBATIM, "aria-label": "New trait", placeholder: "New trait" });
   const list = el("div", { class: "traits" });
   const problem = el("p", { class: "problem", role: "alert" });
@@ -28,7 +41,7 @@ export function editCharacter(game, character, saved) {
     const form = textForms(game).find(({ name }) => name === trait);
     const values = form && read(form, text);
     if (!values) {
-      const area = el("textarea", { ...VERBATIM, rows: 3 }, text);
+      const area = el("textarea", { ...VERBATIM, rows: form ? 3 : 1 }, text);
       area.addEventListener("input", () => traits.set(trait, area.value));
       return el("label", { class: "entry" }, trait, area);
     }
@@ -57,7 +70,8 @@ export function editCharacter(game, character, saved) {
   }
 
   function draw() {
-    const rows = [...traits].map(([trait, value]) => {
+    const shown = [...traits].filter(([trait]) => !isWound(game, character, trait));
+    const rows = shown.map(([trait, value]) => {
       const remove = () => {
         traits.delete(trait);
         draw();
@@ -75,13 +89,32 @@ export function editCharacter(game, character, saved) {
     draw();
   }
 
-  /** @param {Change} edit */
+  /** Only what was changed here, so that a wound from another tab meanwhile stays. */
+  function changes() {
+    const gone = Object.keys(character.traits).filter((trait) => !traits.has(trait));
+    const set = [...traits].filter(([trait, value]) => character.traits[trait] !== value);
+    return [...gone.map((trait) => [trait, null]), ...set];
+  }
+
+  /** @param {Party} now One who was removed in another tab comes back whole. @returns {Change} */
+  function saving(now) {
+    const rename = name.value.trim();
+    return now.characters.some((one) => one.name === character.name)
+      ? { action: "edit", table, name: character.name, rename, keys: Object.fromEntries(changes()) }
+      : {
+          action: "put",
+          table,
+          name: rename,
+          keys: { game: game.name, ...Object.fromEntries(traits) },
+        };
+  }
+
+  /** @param {Parameters<typeof changeParty>[0]} edit */
   async function apply(edit) {
     form.ariaBusy = "true";
     try {
       await changeParty(edit);
       dialog.close();
-      saved();
     } catch (error) {
       problem.textContent = messageOf(error);
     }
@@ -90,7 +123,7 @@ export function editCharacter(game, character, saved) {
 
   const remove = () =>
     confirm(`Remove ${character.name}?`) &&
-    apply({ action: "remove", table: "character", name: character.name });
+    apply({ action: "remove", table, name: character.name });
   const actions = el(
     "div",
     { class: "row" },
@@ -114,14 +147,13 @@ export function editCharacter(game, character, saved) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     addTrait();
-    if (form.ariaBusy === "true") return;
-    const [table, typed] = [/** @type {const} */ ("character"), name.value.trim()];
-    const gone = Object.keys(character.traits).map((trait) => [trait, null]);
-    const keys = Object.fromEntries([...gone, ...traits]);
-    if (character.name) apply({ action: "edit", table, name: character.name, rename: typed, keys });
-    else apply({ action: "put", table, name: typed, keys: { game: game.name, ...keys } });
+    if (form.ariaBusy !== "true") apply(saving);
   });
   draw();
   const dialog = openDialog(character.name ? `Edit ${character.name}` : "New character", form);
+  guardEdits(
+    dialog,
+    () => name.value !== character.name || changes().length > 0 || fresh.value !== "",
+  );
   if (!character.name) name.focus();
 }

@@ -1,6 +1,7 @@
-// A sheet over the page, which Escape or a tap beside it closes.
+// A sheet over the page, which Back, Escape or a tap beside it closes.
 
 import { el } from "./dom.js";
+import { catchBack } from "./history.js";
 
 /** @param {string} title @param {import("./dom.js").Child[]} content */
 export function openDialog(title, ...content) {
@@ -13,5 +14,22 @@ export function openDialog(title, ...content) {
   });
   document.body.append(dialog);
   dialog.showModal();
+  catchBack();
   return dialog;
+}
+
+/**
+ * Back, Escape and leaving the page then ask first.
+ * @param {HTMLDialogElement} dialog
+ * @param {() => boolean} hasEdits
+ */
+export function guardEdits(dialog, hasEdits) {
+  dialog.addEventListener("cancel", (event) => {
+    if (event.cancelable && hasEdits() && !confirm("Drop your changes?")) event.preventDefault();
+  });
+  const open = new AbortController();
+  addEventListener("beforeunload", (event) => hasEdits() && event.preventDefault(), {
+    signal: open.signal,
+  });
+  dialog.addEventListener("close", () => open.abort());
 }

@@ -4,7 +4,7 @@ import { openDialog } from "./dialog.js";
 import { button, el } from "./dom.js";
 import { ask } from "./engine.js";
 import { complain, messageOf, notify } from "./notice.js";
-import { changeParty, party } from "./party.js";
+import { changeParty, markFiled, party } from "./party.js";
 
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -22,6 +22,7 @@ export async function offerToLoad(source, title) {
     // What would go was worked out for the party as it was.
     if (party().text !== text) return offerToLoad(source, title);
     await changeParty({ action, ...source });
+    if ("file" in source && (action === "replace" || !text.trim())) await markFiled(party().text);
     notify(`${title} is loaded.`);
   }
 

@@ -82,8 +82,9 @@ const bare = ({ text, characters, rules }) => ({ text, characters, rules });
 
 /** @param {Change} change */
 function inWords(change) {
-  const verb = { put: "adding", edit: "the change to", remove: "removing" };
-  return "name" in change ? `${verb[change.action]} ${change.name}` : "loading";
+  if (!("name" in change)) return "loading";
+  if (change.action === "wound") return `${change.by > 0 ? "wounding" : "healing"} ${change.name}`;
+  return `${{ put: "adding", edit: "editing", remove: "removing" }[change.action]} ${change.name}`;
 }
 
 /** @param {Change | ((now: Party) => Change)} change A function sees the party that it changes. */
@@ -117,6 +118,14 @@ export async function migrate() {
     const read = await ask("party", { action: "read", party: text });
     return { ...read.party, version: VERSION };
   });
+}
+
+/** A party that cannot be read moves to a key of its own, and an empty one takes its place. */
+export function setAside() {
+  if (!party().fault) return;
+  localStorage.setItem(`${KEY}.${Date.now()}`, storedText() ?? "");
+  localStorage.removeItem(KEY);
+  announce();
 }
 
 addEventListener("storage", ({ key }) => (key === KEY || key === null) && announce());

@@ -10,13 +10,18 @@ const REPEAT_MS = 150;
 function repeating(key) {
   let timer = 0;
   const again = () => {
+    // A key that has left the page never hears the finger lift.
+    if (!key.isConnected || document.hidden) return;
     key.click();
     timer = setTimeout(again, REPEAT_MS);
   };
-  key.addEventListener("pointerdown", () => (timer = setTimeout(again, HOLD_MS)));
-  for (const end of ["pointerup", "pointerleave", "pointercancel"]) {
-    key.addEventListener(end, () => clearTimeout(timer));
-  }
+  const stop = () => clearTimeout(timer);
+  key.addEventListener("pointerdown", () => {
+    // A second finger starts the hold afresh, so there is never a timer that nothing can stop.
+    stop();
+    timer = setTimeout(again, HOLD_MS);
+  });
+  for (const end of ["pointerup", "pointerleave", "pointercancel"]) key.addEventListener(end, stop);
   key.addEventListener("contextmenu", (event) => event.preventDefault());
   return key;
 }
@@ -30,7 +35,8 @@ export function stepper({ label, low, high, step = 1, zero, signed: hasSign }, c
 
   /** @param {number} wanted */
   function move(wanted) {
-    const allowed = Math.min(high, Math.max(low, wanted));
+    // A stored or typed value may lie past the bounds. It comes back by steps, and never jumps.
+    const allowed = Math.min(Math.max(high, value), Math.max(Math.min(low, value), wanted));
     if (allowed !== value) changed(allowed);
   }
 

@@ -24,6 +24,8 @@ interface Game {
   name: string;
   title: string;
   character: Traits;
+  /** The key that holds wounds, a name for each number of them, and what each button adds. */
+  wound?: { key: string; states: string[]; taps: Record<string, number> };
   form: { name: string; query: string; for?: "character" | "party" | "text" }[];
   field: Record<string, Field>;
 }
@@ -75,7 +77,7 @@ interface Form {
 }
 
 type Traits = Record<string, number | string | boolean>;
-type Character = { name: string; game: string; traits: Traits };
+type Character = { name: string; game: string; traits: Traits; wounds?: number; problem?: string };
 type Rule = { name: string; title: string; takes: string[]; roll: string };
 type Party = { text: string; characters: Character[]; rules: Rule[] };
 
@@ -97,6 +99,7 @@ type Change =
   | (Entry & { action: "put"; keys: Keys })
   | (Entry & { action: "edit"; keys: Keys; rename?: string })
   | (Entry & { action: "remove" })
+  | { action: "wound"; name: string; by: number }
   | (Source & { action: "add" | "replace" });
 
 type Question = { queries: string[]; party: string; dialect: string; show: string };

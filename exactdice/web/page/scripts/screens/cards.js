@@ -1,12 +1,13 @@
 // Reading and printing the cards, which are a page of their own inside a frame.
 
-import { go } from "../address.js";
+import { current, go } from "../address.js";
 import { button, capitalized, el, fill, menu } from "../dom.js";
 import { ask } from "../engine.js";
 import { bytesOf, save } from "../files.js";
 import { latest } from "../latest.js";
 import { complain, messageOf, notify } from "../notice.js";
-import { party } from "../party.js";
+import { onPartyChange, party } from "../party.js";
+import { printInstead } from "../printing.js";
 import { isServed, site } from "../site.js";
 
 const PARTY = { name: "", title: "Party" };
@@ -14,9 +15,10 @@ const PARTY = { name: "", title: "Party" };
 /** @returns {PageScreen} */
 export function cardsScreen() {
   const holder = el("div", { class: "deck" });
-  const work = latest(holder, (error) =>
-    fill(holder, el("p", { class: "problem" }, messageOf(error))),
-  );
+  const work = latest(holder, (error) => {
+    printInstead(null);
+    fill(holder, el("p", { class: "problem" }, messageOf(error)));
+  });
   const picker = el("div", { class: "segments", role: "group", "aria-label": "Deck" });
   const papers = menu(
     "Paper",
@@ -43,8 +45,9 @@ export function cardsScreen() {
   function draw(content) {
     if (frame) URL.revokeObjectURL(frame.src);
     const src = URL.createObjectURL(new Blob([content], { type: "text/html" }));
-    const sandbox = "allow-same-origin allow-modals";
-    frame = el("iframe", { src, sandbox, title: `${deck.title} cards` });
+    const made = el("iframe", { src, sandbox: "allow-same-origin", title: `${deck.title} cards` });
+    made.addEventListener("load", () => printInstead(made.contentDocument));
+    frame = made;
     fill(holder, frame);
   }
 
@@ -57,18 +60,20 @@ export function cardsScreen() {
   const tools = el(
     "div",
     { class: "row" },
-    button("Print", () => frame?.contentWindow?.print()),
+    button("Print", () => print()),
     button("CSV", () => download("csv"), { "aria-label": "Download CSV" }),
     isServed && button("PDF", () => download("pdf"), { "aria-label": "Download PDF" }),
     isServed && papers,
   );
   const bar = el("div", { class: "deck-bar" }, picker, tools);
 
-  return {
+  /** @type {PageScreen} */
+  const screen = {
     node: el("div", { class: "screen cards" }, holder, work.waiting, bar),
     leave() {
       work.drop();
       fill(holder);
+      printInstead(null);
     },
     show(address) {
       const decks = party().characters.length ? [...site.decks, PARTY] : site.decks;
@@ -86,4 +91,6 @@ export function cardsScreen() {
       work.run(html, draw);
     },
   };
+  onPartyChange(() => screen.node.isConnected && screen.show(current()));
+  return screen;
 }

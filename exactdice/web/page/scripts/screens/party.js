@@ -1,86 +1,59 @@
 // The party's characters, and the way to their rolls and fights.
 
-import { hashOf } from "../address.js";
+import { characterCard, linkTo } from "../character-card.js";
 import { editCharacter } from "../character-editor.js";
 import { button, el, fill } from "../dom.js";
-import { base64Of, filePicker, save } from "../files.js";
-import { characterForms, membersOf, partyForms } from "../forms.js";
-import { offerToLoad } from "../loading.js";
-import { complain } from "../notice.js";
+import { ask } from "../engine.js";
+import { membersOf, partyForms } from "../forms.js";
+import { keepingPanel } from "../keeping.js";
 import { onPartyChange, party } from "../party.js";
 import { site } from "../site.js";
 
-/** @param {Form} form */
-function linkTo({ key, name, character, game }) {
-  const label = `${name}: ${character?.name ?? game.title}`;
-  return el("a", { href: hashOf({ q: [], form: key }), "aria-label": label }, name);
+/** @param {Game} game */
+function gameSection(game) {
+  const scenes = el("div", { class: "chips" });
+  const list = el("div", { class: "characters" });
+  const fresh = { name: "", game: game.name, traits: game.character };
+  const add = button(`Add a ${game.title} character`, () => editCharacter(game, fresh), {
+    class: "add",
+  });
+  /** @type {ReturnType<typeof characterCard>[] | undefined} */
+  let cards;
+  const heading = el("div", { class: "row" }, el("h2", {}, game.title), scenes);
+  return {
+    node: el("section", { class: "members", "aria-label": game.title }, heading, list),
+    draw() {
+      const members = membersOf(game);
+      if (
+        cards?.length !== members.length ||
+        cards.some((one, at) => one.name !== members[at].name)
+      ) {
+        cards = members.map((character) => characterCard(game, character));
+        fill(list, ...cards.map(({ node }) => node), add);
+        fill(scenes, ...(members.length > 1 ? partyForms(game).map(linkTo) : []));
+      }
+      cards.forEach((card, at) => card.set(members[at]));
+    },
+  };
 }
 
 /** @returns {PageScreen} */
 export function partyScreen() {
-  const node = el("div", { class: "screen single" });
-
-  /** @param {Game} game @param {Character} character */
-  function drawCharacter(game, character) {
-    const { name, traits } = character;
-    const listed = Object.entries(traits).map(([trait, level]) =>
-      el("li", {}, `${trait} `, el("b", {}, String(level))),
-    );
-    const edit = button("Edit", () => editCharacter(game, character, draw), {
-      class: "plain",
-      "aria-label": `Edit ${name}`,
-    });
-    return el(
-      "article",
-      { class: "character" },
-      el("div", { class: "row" }, el("h3", {}, name), edit),
-      el("ul", {}, ...listed),
-      el("div", { class: "chips" }, ...characterForms(game, character).map(linkTo)),
-    );
-  }
-
-  /** @param {Game} game */
-  function drawGame(game) {
-    const members = membersOf(game);
-    const fresh = { name: "", game: game.name, traits: game.character };
-    const scenes = members.length > 1 ? partyForms(game).map(linkTo) : [];
-    return el(
-      "section",
-      { class: "members", "aria-label": game.title },
-      el(
-        "div",
-        { class: "row" },
-        el("h2", {}, game.title),
-        el("div", { class: "chips" }, ...scenes),
-      ),
-      el(
-        "div",
-        { class: "characters" },
-        ...members.map((character) => drawCharacter(game, character)),
-        button(`Add a ${game.title} character`, () => editCharacter(game, fresh, draw), {
-          class: "add",
-        }),
-      ),
-    );
-  }
-
-  /** @param {File} file */
-  async function load(file) {
-    await offerToLoad({ file: await base64Of(file, site.fileBytes) }, file.name);
-  }
+  const sections = site.games.map(gameSection);
+  const parts = [...sections, keepingPanel()];
 
   function draw() {
-    const { text } = party();
-    const about = "Your characters stay in this browser. Save the file to keep or move them.";
-    const files = el(
-      "div",
-      { class: "row" },
-      ...filePicker("Load a file", (file) => load(file).catch(complain)),
-      text.trim() !== "" && button("Save party.toml", () => save("party.toml", text)),
-    );
-    fill(node, ...site.games.map(drawGame), el("p", { class: "prompt" }, about), files);
+    for (const part of parts) part.draw();
+    for (const { node } of sections) node.hidden = Boolean(party().fault);
   }
 
   onPartyChange(draw);
-  return { node, show: draw };
+  return {
+    node: el("div", { class: "screen single" }, ...parts.map(({ node }) => node)),
+    show() {
+      draw();
+      // The first tap on a wound must not wait for the code that edits. It will tell of any fault.
+      ask("party", { action: "read", party: party().text }).catch(() => {});
+    },
+  };
 }
