@@ -2,7 +2,16 @@
 
 import { hash, write } from "./history.js";
 
-const KEYS = /** @type {const} */ (["view", "form", "deck", "dialect", "show", "with"]);
+const KEYS = /** @type {const} */ ([
+  "view",
+  "form",
+  "deck",
+  "dialect",
+  "show",
+  "want",
+  "chart",
+  "with",
+]);
 
 /** @type {(address: Address) => void} */
 let listener = () => {};
