@@ -62,3 +62,7 @@ def run(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return command
+
+
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="test the web page in Firefox")

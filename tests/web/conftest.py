@@ -3,16 +3,17 @@ import subprocess
 
 import pytest
 
-from tests.browser import CHROMIUM, chromium, require
+from tests.browser import CHROMIUM, FIREFOX, chromium, firefox, require
 from tests.manual import ROOT
 from tests.web.hosts import WEB, hosted, served
 from tests.web.phone import Phone
 
 
 @pytest.fixture(scope="package")
-def browser():
-    require(CHROMIUM, "Chromium")
-    with chromium() as launched:
+def browser(request):
+    is_firefox = request.config.getoption("firefox")
+    require(FIREFOX if is_firefox else CHROMIUM, "The browser")
+    with firefox() if is_firefox else chromium() as launched:
         yield launched
 
 
@@ -59,6 +60,6 @@ def phone(request):
         yield request.getfixturevalue("served_phone")
         return
     phone = request.getfixturevalue("offline_phone")
-    phone.page.evaluate("localStorage.clear()")
+    phone.page.evaluate("localStorage.clear(); dispatchEvent(new StorageEvent('storage'))")
     yield phone
     phone.check_conduct()

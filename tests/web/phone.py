@@ -1,5 +1,7 @@
 """The page on a phone 360 pixels wide, worked by the names that a screen reader would say."""
 
+from contextlib import contextmanager
+from copy import copy
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote
@@ -16,14 +18,25 @@ expect.set_options(timeout=PATIENCE)
 class Phone:
     def __init__(self, browser, address, **settings):
         self.address, self.faults = address, []
+        self.asked, self.agrees = [], True
         context = browser.new_context(**PHONE, **settings)
         context.set_default_timeout(PATIENCE)
         context.on("request", self._watch)
+        self._open_tab(context)
+
+    def _open_tab(self, context):
         self.page = page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("dialog", self._answer)
         self.summary = page.get_by_role("region", name="Answer")
         self.box = page.get_by_role("textbox", name="Query", exact=True)
+
+    @contextmanager
+    def second_tab(self):
+        other = copy(self)
+        other._open_tab(self.page.context)
+        with other.page:
+            yield other
 
     def _watch(self, request):
         if not request.url.startswith((self.address, "blob:")):
@@ -32,10 +45,11 @@ class Phone:
     def _answer(self, dialog):
         if dialog.type != "confirm":
             self.faults.append(f"a script opened an {dialog.type}")
-        dialog.accept()
+        self.asked.append(dialog.message)
+        dialog.accept() if self.agrees else dialog.dismiss()
 
     def check_conduct(self):
-        faults, self.faults = self.faults, []
+        faults, self.faults, self.asked = self.faults, [], []
         assert not faults
         assert self.page.evaluate("document.documentElement.scrollWidth") <= 360
 

@@ -20,9 +20,7 @@ def test_the_cards_are_read_and_printed(phone, run):
     printed = phone.page.evaluate(parsed, Path("tribe8.html").read_text("utf-8"))
     figures_end = printed.index("exactdice cards")
     assert cards.locator("body").text_content()[:figures_end] == printed[:figures_end]
-    phone.page.evaluate(
-        "frames[0].onbeforeprint = null; frames[0].print = () => window.sent = 1; 0"
-    )
+    phone.page.evaluate("window.print = () => window.sent = 1; 0")
     phone.tap("Print")
     assert phone.page.evaluate("window.sent")
 

@@ -28,15 +28,16 @@ def test_a_character_is_made_edited_and_saved(phone):
     phone.page.get_by_role("textbox", name="New trait").fill("Animal ken")
     phone.tap("Add", "Save", "Add a Tribe 8 character")
     phone.page.get_by_role("textbox", name="Name").fill("Joan")
-    phone.tap("Stamina: more", "Save", "Edit Bo", "Remove")
+    phone.tap("stamina: more", "Save", "Edit Bo", "Remove")
     expect(phone.page.get_by_role("heading", name="Bo")).to_have_count(0)
     saved = phone.download("Save party.toml").decode()
     characters = tomllib.loads(saved)["character"]
     assert list(characters) == ["Inès", "Cara", "Menka", "Joan"]
     assert "dex = 4  # raised in May" in saved and "wits" not in characters["Inès"]
-    assert characters["Inès"]["animal ken"] == 1 and "stamina 30" in characters["Joan"]["fighter"]
+    assert characters["Inès"]["animal ken"] == 1 and characters["Joan"]["stamina"] == 26
 
 
+@pytest.mark.firefox
 def test_a_character_rolls(phone, run):
     phone.load_party(PARTY)
     phone.tap("Roll: Inès", role="link")

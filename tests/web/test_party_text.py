@@ -128,3 +128,30 @@ def test_a_stored_party_with_two_faults_can_be_mended():
     text = '[character.pool]\ngame = "mage"\n[character.skill]\ngame = "mage"\n'
     text = changed(changed(text, "edit", "pool", rename="Paul"), "remove", "skill")
     assert tomllib.loads(text) == {"character": {"Paul": {"game": "mage"}}}
+
+
+@pytest.mark.parametrize(
+    "keys, by, wanted",
+    [
+        ('game = "mage"\nwounded = true', 1, {"levels": 5}),
+        ('game = "mage"\nhealth = 7', 1, {"levels": 1}),
+        ('game = "mage"\nLevels = 7', 1, {"Levels": 7}),
+        ('game = "mage"', -1, {"levels": 0}),
+        ('game = "tribe8"\npenalty = -2', -1, {"penalty": 1}),
+        (
+            'game = "tribe8"\nfighter = "attack 2+1 damage 9 stamina 25 penalty 1"',
+            2,
+            {"penalty": 3, "fighter": "attack 2+1 damage 9 stamina 25"},
+        ),
+    ],
+)
+def test_a_wound_ends_in_one_key_however_it_was_written(keys, by, wanted):
+    table = tomllib.loads(changed(f"[character.Ann]\n{keys}", "wound", "Ann", by=by))
+    del table["character"]["Ann"]["game"]
+    assert table["character"]["Ann"] == wanted
+
+
+def test_a_wound_that_is_not_clear_is_told_and_not_guessed():
+    text = '[character.Ann]\ngame = "mage"\nwounds = 2'
+    assert "not clear as a wound" in change(text, "read")["party"]["characters"][0]["problem"]
+    assert "not clear as a wound" in change(text, "wound", name="Ann", by=1)["error"]

@@ -85,6 +85,13 @@ def test_a_host_gets_a_qr_code_of_its_address():
     assert rows[: len(code)] == code
 
 
+@pytest.mark.slow
+def test_a_console_that_cannot_draw_a_qr_code_gets_none(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    with served("--host", "localhost") as (address, printed):
+        assert printed == [f"exactdice is at {address}", "Press Ctrl+C to stop."]
+
+
 def test_every_address_means_the_one_that_a_phone_can_reach(monkeypatch):
     found = ["127.0.0.1", "172.17.0.1", "169.254.3.4", "192.168.1.7", ("fe80::1", 0, 0)]
     adapter = SimpleNamespace(ips=[ifaddr.IP(ip, 24, "") for ip in found])

@@ -7,6 +7,7 @@ import { Refusal } from "./engine.js";
 import { showExact } from "./exact.js";
 import { latest } from "./latest.js";
 import { messageOf } from "./notice.js";
+import { reveal } from "./reveal.js";
 import { site } from "./site.js";
 
 const TWO_LINES = 80;
@@ -37,6 +38,7 @@ export function answerPlace(mark = () => {}) {
   const summary = el("section", { class: "summary", "aria-label": "Answer" }, content, spoken);
   const work = latest(summary, (error) => {
     say(el("p", { class: "problem" }, messageOf(error)));
+    reveal(summary);
     if (!(error instanceof Refusal)) return;
     mark(error.place);
     content.append(...keepGoing(error.place));
@@ -88,6 +90,7 @@ export function answerPlace(mark = () => {}) {
     summary.dataset.kind = figures ? "figures" : "report";
     const read = figures?.map(({ name, text }) => `${name} ${text}`).join(", ") ?? title;
     spoken.textContent = [verdict, read, first].filter(Boolean).join(". ");
+    reveal(summary);
   }
 
   return {

@@ -34,7 +34,7 @@ export async function offerToLoad(source, title) {
       load(action).catch(complain);
     };
     const cost = losses.length
-      ? `You would lose, as now kept: ${LIST.format(losses)}.`
+      ? `Lost or overwritten: ${LIST.format(losses)}.`
       : "Nothing is lost.";
     const kind = losses.length ? "danger" : "primary";
     return el(
