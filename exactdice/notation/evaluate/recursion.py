@@ -21,6 +21,7 @@ from exactdice.figures import quoted
 from exactdice.notation.evaluate.unrolling import UnendingError, Unrolling, unresolved
 from exactdice.notation.evaluate.values import Pending, State, Use, Value
 from exactdice.notation.syntax.tree import shown
+from exactdice.pools.pool import Pool
 from exactdice.series import work
 from exactdice.solve.chains import NeverEndsError, endings
 from exactdice.solve.totals import Move, Moves, total
@@ -39,7 +40,7 @@ class _Job(NamedTuple):
 
 def _parted(value: Value) -> tuple[State | None, Value]:
     """Where it leads, and what it adds. Only best play looks inside a choice that it leads to."""
-    return cast(tuple[State, Value], value) if isinstance(value, Pending) else (None, value)
+    return cast("tuple[State, Value]", value) if isinstance(value, Pending) else (None, value)
 
 
 def by_state(cases: Cases[Value]) -> dict[State | None, Cases[Value]]:
@@ -160,7 +161,8 @@ class Recursion:
     def _next(self, state: State) -> Mapping[State, None]:
         cases = self._cases(state)
         values = cases.ways if Pending in cases.kinds else ()
-        return {cast(State, value.state): None for value in values if type(value) is Pending}
+        later = {value.state: None for value in values if type(value) is Pending}
+        return cast("Mapping[State, None]", later)
 
     def _absorbed(self, root: State, reached: set[State]) -> Cases[Value]:
         first = self._cases(root)
@@ -186,8 +188,10 @@ class Recursion:
         return Cases(cases.ways, cases.all_ways) if self._unrolling and cases.lost else cases
 
     def _too_many(self, state: State) -> LimitError:
+        advice = "Keep a running total out of its arguments: write 1 + f(), not f(n + 1)."
+        if any(isinstance(argument, Pool) for argument in state.arguments):
+            advice += " Give cards that it treats alike one face, as in {1:4, 0:48}."
         return UnendingError(
             f"The rule {quoted(shown(state.use.rule))} has more than {self._most_states:,} states, "
-            "or may never end. Keep a running total out of its arguments: write 1 + f(), not "
-            f"f(n + 1). {work.excuse('It may just be large')}"
+            f"or may never end. {advice} {work.excuse('It may just be large')}"
         )
