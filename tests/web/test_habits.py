@@ -85,8 +85,9 @@ def test_quick_taps_keep_within_safari_s_limit(served_phone):
     phone.open("arete 4 vs 6")
     phone.shows("80.59%")
     phone.page.evaluate(
-        """taps => taps.forEach((name) => document.querySelector(`[aria-label="${name}"]`).click())""",
-        ["Arete: more", "Difficulty: more", "Arete: less", "Difficulty: less"] * 40 + ["Arete: more"],
+        """taps => taps.forEach(n => document.querySelector(`[aria-label="${n}"]`).click())""",
+        ["Arete: more", "Difficulty: more", "Arete: less", "Difficulty: less"] * 40
+        + ["Arete: more"],
     )
     expect(phone.box).to_have_value("arete 5 vs 6")
     phone.page.wait_for_function("() => location.hash.includes('arete%205%20vs%206')")
