@@ -82,7 +82,17 @@ def number_lost(throw):
     return roll("4d6khkl3", max(faces), die(6, faces, "kh", "kl"))
 
 
-SYSTEMS = [ones_rerolled_by_the_system, with_advantage, persistent_damage, number_lost]
+def without_a_total(throw):
+    return roll("2d12 + 4", None, die(12, throw(2, 12)))
+
+
+SYSTEMS = [
+    without_a_total,
+    ones_rerolled_by_the_system,
+    with_advantage,
+    persistent_damage,
+    number_lost,
+]
 
 
 @pytest.mark.parametrize("make", [counted_then_exploded, *SYSTEMS])
