@@ -4,7 +4,7 @@ import { openDialog } from "./dialog.js";
 import { button, el } from "./dom.js";
 import { ask } from "./engine.js";
 import { complain, messageOf, notify } from "./notice.js";
-import { changeParty, party } from "./party.js";
+import { changeParty, markFiled, party } from "./party.js";
 
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -22,6 +22,7 @@ export async function offerToLoad(source, title) {
     // What would go was worked out for the party as it was.
     if (party().text !== text) return offerToLoad(source, title);
     await changeParty({ action, ...source });
+    if ("file" in source && (action === "replace" || !text.trim())) await markFiled(party().text);
     notify(`${title} is loaded.`);
   }
 
@@ -33,7 +34,7 @@ export async function offerToLoad(source, title) {
       load(action).catch(complain);
     };
     const cost = losses.length
-      ? `You would lose, as now kept: ${LIST.format(losses)}.`
+      ? `Lost or overwritten: ${LIST.format(losses)}.`
       : "Nothing is lost.";
     const kind = losses.length ? "danger" : "primary";
     return el(
