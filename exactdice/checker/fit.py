@@ -23,6 +23,18 @@ class Fit(NamedTuple):
     def impossible(self) -> list[Result]:
         return [result for result, chance in self.chances.items() if not chance]
 
+    def p_value_with(self, missing: int) -> float:
+        """If so many more rolls were shared out among the results that are too few."""
+        rolls = sum(cell.observed for cell in self.cells) + missing
+        short = [max(cell.chance * rolls - cell.observed, Fraction(0)) for cell in self.cells]
+        scale = missing / (sum(short) or Fraction(1))
+        return significance.p_value(
+            [
+                cell._replace(observed=cell.observed + round(lack * scale))
+                for cell, lack in zip(self.cells, short, strict=True)
+            ]
+        )
+
 
 def fit(counts: Mapping[Result, int], odds: Odds) -> Fit:
     chances = chances_of(counts, odds)

@@ -179,6 +179,8 @@ class Check(Report):
     def notes(self) -> list[str]:
         findings, tally = self.findings, self.findings.tally
         notes = [*self._order(), *tally.notes]
+        if findings.is_excused:
+            notes.append("Some results are too few, but the lines not understood may hold them.")
         for reason, skipped in tally.skipped.items():
             verb = "Skipped" if skipped.is_a_roll else "Passed over"
             records, place = counted(skipped.records, "record"), skipped.first_place

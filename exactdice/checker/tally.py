@@ -63,6 +63,8 @@ class Tally:
         """How the log was read."""
         self.skipped: dict[str, Skipped] = {}
         """By the reason."""
+        self.not_understood = 0
+        """Lines of free text, where how a roll is printed may depend on its result."""
         self.faults: list[Fault] = []
         """The first few rolls that contradict themselves."""
         self.sequence: list[Rolled] = []
@@ -156,6 +158,7 @@ class Tally:
             record = record.without_tiebreaker()
         try:
             if not record.is_understood:
+                self.not_understood += times
                 raise NotTestableError(f"{quoted(record.text, _QUOTED)} is not understood.")
             sample, roller = self.roster.entry_of(record)
             reading = sample.read(record, roller)

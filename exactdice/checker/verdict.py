@@ -50,10 +50,19 @@ class Findings:
     def p_value(self) -> float:
         return 0.0 if self.contradictions else min((t.p_value for t in self.tests), default=1.0)
 
+    @cached_property
+    def is_excused(self) -> bool:
+        """The results that are too few may well stand in the lines that were not understood."""
+        missing = self.tally.not_understood
+        fits = [t.fit for t in self.tests if t.fit and t.p_value < self.alpha]
+        return bool(missing and fits) and all(
+            not fit.impossible and fit.p_value_with(missing) >= self.alpha for fit in fits
+        )
+
     @property
     def failed(self) -> list[Test]:
         """The worst first. In too short a log, only an impossible result fails a test."""
-        enough = self.rolls >= ENOUGH_ROLLS
+        enough = self.rolls >= ENOUGH_ROLLS and not self.is_excused
         failed = [
             test
             for test in self.tests
@@ -68,7 +77,7 @@ class Findings:
     @property
     def is_much_unread(self) -> bool:
         unread = self.tally.unread
-        return unread > 0 and _ONE_UNREAD_IN * unread >= self.rolls + unread
+        return self.is_excused or (unread > 0 and _ONE_UNREAD_IN * unread >= self.rolls + unread)
 
     @cached_property
     def is_patterned(self) -> bool:

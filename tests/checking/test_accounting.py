@@ -67,6 +67,14 @@ def test_a_line_with_no_roll_is_not_skipped(line):
     assert counted(checked(["1d4: [2] = 2", line])) == ("inconclusive", 1, 0)
 
 
+@pytest.mark.parametrize("form", ["1d20+5 [20] MAX = 25", "1d20+5 = 25 slays the orc"])
+def test_results_that_may_be_in_unread_lines_are_not_missed(form):
+    rolls = d20s(1000)
+    lines = [form if n == 20 else f"1d20+5 [{n}] = {n + 5}" for n in rolls]
+    assert counted(checked(lines)) == ("inconclusive", 1000 - rolls.count(20), rolls.count(20))
+    assert checked([form, *(line for line in lines if line != form)])["verdict"] == "mismatch"
+
+
 def test_a_sign_before_the_whole_formula():
     found = checked(["Healing: -(2d8 (7, 2) + 3) = -12", "Healing: -(2d8 (7, 2) + 3) = -13"])
     assert found["findings"][1:] == ["Line 2, -(2d8+3): the dice make -12, not -13."]
@@ -144,6 +152,8 @@ def test_a_column_of_advantage_is_used():
     found = checked(["formula,advantage,total", *rows])
     assert {group["query"] for group in found["groups"]} == {"1d20", "2d20kh1"}
     assert counted(found) == ("consistent", 600, 0)
+    modes = [row.replace(",yes,", ",advantage,").replace(",,", ",normal,") for row in rows]
+    assert checked(["formula,mode,total", *modes])["groups"] == found["groups"]
     bare = ["advantage,total", *(row.removeprefix("1d20,") for row in rows)]
     assert counted(checked(bare, "1d20")) == ("consistent", 300, 300)
 

@@ -32,6 +32,7 @@ _CHANGING = {
     "changes": r"(is.)?(crit\w*|halved|doubled|resist\w*|reroll\w*|explod\w*)\??",
 }
 _MOST_DICE = 100
+_MODES = 4
 _LISTED = 30
 
 
@@ -86,6 +87,10 @@ def _what_changes_the_roll(spare: Sequence[Column], query: Sample | None) -> dic
     """Such a column is used. Beside one query for every row it may not be, and is asked about."""
     columns = [c for c in spare if not query or len(set(c.cells)) > 1 or c.has_blanks]
     found = {role: c for role, names in _CHANGING.items() for c in columns if c.named(names)}
+    for column in columns:
+        words = set(map(cleaned, column.cells))
+        if len(words) <= _MODES and words & {"advantage", "disadvantage", "adv"}:
+            found.setdefault("advantage", column)
     for column in columns if query else ():
         is_kept = column is found.get("advantage") and KEEPS.search(str(query and query.question))
         if is_kept or (column.values and column.named("pool|sides|diff|difficulty")):
