@@ -11,7 +11,7 @@ from tests.checking import campaigns
 from tests.checking.rollers import CORRECT, FAULTY, checked, logs
 
 HONEST_LOGS, FAULTY_LOGS = 20_000, 100
-CAMPAIGNS, FAULTY_CAMPAIGNS = 500, 10
+CAMPAIGNS, FAULTY_CAMPAIGNS = 2000, 10
 SIZES = [digit * 10**power for power in range(2, 7) for digit in (1, 2, 5)]
 
 

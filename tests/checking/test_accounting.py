@@ -75,6 +75,10 @@ def test_results_that_may_be_in_unread_lines_are_not_missed(form):
     assert checked([form, *(line for line in lines if line != form)])["verdict"] == "mismatch"
 
 
+def test_a_first_line_that_is_cut_to_a_bracket_opens_no_json():
+    assert counted(checked(["[", "[20:46] Ana: 1d4: [2] = 2"])) == ("inconclusive", 1, 0)
+
+
 def test_a_sign_before_the_whole_formula():
     found = checked(["Healing: -(2d8 (7, 2) + 3) = -12", "Healing: -(2d8 (7, 2) + 3) = -13"])
     assert found["findings"][1:] == ["Line 2, -(2d8+3): the dice make -12, not -13."]

@@ -25,7 +25,7 @@ _ZIP = b"PK\x03\x04"
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 # A bracket may also open a time stamp, a title or a list of dice, which no JSON value follows.
 _JSON_START = re.compile(
-    r'\s*(\{\s*["}]|\[\s*([{\["\]]|([-0-9.eE+]+|null|NaN|-?Infinity|true|false)\s*[,\]]|$))'
+    r'\s*(\{\s*["}]|(?:\[\s*)++([{"\]]|([-0-9.eE+]+|null|NaN|-?Infinity|true|false)\s*[,\]]|$))'
 )
 _ROLLER_START = re.compile(r"\s*\[[^\n\"{]*\][^\n\"{]*(=|->)")
 _HTML_START = re.compile(r"\s*<(!doctype|!--|html|head|body|div|meta|script)", re.IGNORECASE)
