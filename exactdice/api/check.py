@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from exactdice.checker.logs.several import NamedLogs
 from exactdice import progress
 from exactdice.checker.logs import read_log
 from exactdice.checker.logs.source import Source
@@ -70,6 +71,8 @@ def _read(log: object, tally: Tally) -> None:
     if isinstance(log, str | os.PathLike):
         with progress.counting(os.path.getsize(log) if os.path.isfile(log) else None, "B"):
             read_log(log, tally)
+    elif isinstance(log, NamedLogs):
+        log.read(tally)
     elif isinstance(log, io.BufferedIOBase | io.RawIOBase):
         read_log(log, tally)  # type: ignore[arg-type]
     elif not isinstance(log, Iterable) or isinstance(log, bytes):

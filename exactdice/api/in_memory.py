@@ -1,7 +1,8 @@
 """Decks and tables that come from no file and go to none."""
 
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from exactdice.api.cards import cards
@@ -38,6 +39,15 @@ def with_(text: str) -> Sequence[DeckText]:
 def learned(text: str) -> None:
     """Refuse a deck whose characters or rules a query could not use."""
     with_files.learn(vocabulary(), keys_of(text), toml_text.Lines(text))
+
+
+def log_of(files: Sequence[Made]) -> Iterable[object]:
+    """What `check` takes. Files that are alike count once."""
+    from exactdice.checker.logs.several import NamedLogs
+
+    names = {content: name for name, content in files}
+    logs = [(name, io.BytesIO(content)) for content, name in names.items()]
+    return logs[0][1] if len(logs) == 1 else NamedLogs(logs)
 
 
 def file_of_cards(built_in: str, text: str, format: str, paper: str) -> Made:

@@ -4,14 +4,19 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
+from string import Template
 from typing import TypedDict
 
+from exactdice.doors import door
 from exactdice.errors import require_choice
 from exactdice.games import NAMES, Files, vocabulary
 from exactdice.report.page import Fixed, Page
 from exactdice.report.report import Report
 from exactdice.report.text import WIDTH, underlined, wrapped
 from exactdice.series import work
+
+_OPTIONS = ("dialect", "with")
+"""A guide names one as $dialect, for the door to word."""
 
 
 class Guide(TypedDict):
@@ -55,7 +60,8 @@ def _guide(folder: str) -> Guide:
 
 def _rule(text: str, example: str, source: str = "") -> dict[str, str]:
     """The source is House, Base, Ruling or Assumed, and the example a command's arguments."""
-    return {"source": source, "text": " ".join(text.split()), "example": example}
+    worded = Template(text).safe_substitute({name: door().option(name) for name in _OPTIONS})
+    return {"source": source, "text": " ".join(worded.split()), "example": example}
 
 
 def _paragraphs(guide: Guide) -> Iterator[str]:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from exactdice.doors import door
 from exactdice.checker.expectation import YES_OR_NO, Result
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.sample import Sample
@@ -34,7 +35,7 @@ def settle(tally: Tally, samples: Sequence[Sample]) -> None:
         if _look_like_counts(results, tally.roster.likely):
             tally.note(
                 "These numbers were read as rolls, but look like how often each result came. "
-                "If they are, add --counts."
+                f"If they are, {door().add('counts')}."
             )
     seen = {result for sample in samples for result in sample.counts}
     if seen and (seen <= {0, 1} or seen <= {*YES_OR_NO}):
@@ -58,7 +59,7 @@ def _look_like_counts(results: Sequence[Result], likely: range) -> bool:
 def _as_counts(tally: Tally, counts: Sequence[Result]) -> None:
     sample = tally.roster.asked
     if sample is None or not all(isinstance(n, int) and n >= 0 for n in counts):
-        raise ExactDiceError("--counts needs a query, and a list of whole numbers, 0 or more.")
+        raise ExactDiceError(f"{door().option('counts')} needs a query, and a list of whole numbers, 0 or more.")
     roll = sample.reported().distribution
     low, high = roll.min_result, roll.max_result
     starts_at_zero = low is not None and 0 < low < len(counts) and not any(counts[:low])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
+from exactdice.doors import door
 from exactdice import limits
 from exactdice.checker import evidence, significance
 from exactdice.checker.blame import diagnosis_of
@@ -210,7 +211,7 @@ class Check(Report):
             yield (
                 f"Neighbouring rolls depend on each other: {order.description} "
                 f"({_p(order.p_value)}). {'' if findings.is_patterned else harmless}"
-                "--order counts it as a fault."
+                f"{door().option('order')} counts it as a fault."
             )
         if counts and findings.rolls > limits.ORDERED_ROLLS:
             yield f"Order is tested in the first {limits.ORDERED_ROLLS:,} rolls."

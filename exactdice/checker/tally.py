@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+from exactdice.doors import door
 from exactdice import limits
 from exactdice.checker.expectation import Result, result_in
 from exactdice.checker.numerals import cleaned, count_of
@@ -59,6 +60,8 @@ class Tally:
         self.are_counts, self.skip_unreadable = are_counts, skip_unreadable
         self.heading = ""
         """What the log calls its results."""
+        self.of_log = ""
+        """What follows each place to say which log it is in, where there are several."""
         self.notes: list[str] = []
         """How the log was read."""
         self.skipped: dict[str, Skipped] = {}
@@ -112,7 +115,7 @@ class Tally:
             for sample, fault in faults.get(item, ()):
                 if self._faults_kept[sample.is_aside] < _FAULTS:
                     self._faults_kept[sample.is_aside] += 1
-                    self.faults.append(Fault(place_of(index), sample, fault))
+                    self.faults.append(Fault(place_of(index) + self.of_log, sample, fault))
 
     def add_cells(self, cells: Sequence[str], place_of: PlaceOf) -> None:
         self.add(cells, lambda cell: [Record(cell)], place_of)
@@ -165,20 +168,19 @@ class Tally:
             self.unreadable(NotTestableError(error) if is_talk else error, place, times)
             return None
         if times:
-            sample.add(reading, times, place)
+            sample.add(reading, times, lambda: place() + self.of_log)
         return sample, reading.result, reading.fault
 
     def unreadable(self, error: ExactDiceError, place: Callable[[], str], times: int = 1) -> None:
         if isinstance(error, LimitError) and not self.skip_unreadable:
             raise error.at(place()) from None
         if not (self.skip_unreadable or isinstance(error, NotTestableError)):
-            hint = (
-                "" if isinstance(error, MixedKindsError) else " --skip-unreadable passes over it."
-            )
+            skipping = door().option("skip_unreadable")
+            hint = "" if isinstance(error, MixedKindsError) else f" {skipping} passes over it."
             raise ExactDiceError(f"{place()}: {error}{hint}") from None
         is_a_roll, reason = not isinstance(error, NoRollError), str(error)
         if is_a_roll and reason not in self.skipped and len(self.skipped) >= _REASONS:
             reason = "it cannot be read either, for other reasons."
         if reason not in self.skipped:
-            self.skipped[reason] = Skipped(place(), is_a_roll)
+            self.skipped[reason] = Skipped(place() + self.of_log, is_a_roll)
         self.skipped[reason].records += times

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from exactdice.doors import door
 from exactdice.checker import evidence, meanings, tens_die
 from exactdice.checker.evidence import Test
 from exactdice.checker.expectation import chances_of
@@ -129,8 +130,8 @@ def _is_another_dialect(sample: Sample, tally: Tally, alpha: float) -> bool:
             continue
         if (is_other or sample.faulty) and fit(sample.counts, odds).p_value >= alpha:
             reason = (
-                f"{quoted(sample.formula)} fits only if it means {question}. If it does, add "
-                f"--dialect {dialect}."
+                f"{quoted(sample.formula)} fits only if it means {question}. If it does, "
+                f"{door().add('dialect', dialect)}."
             )
             place = partial(next, iter(sample.first_seen.values()), "The start")
             tally.unreadable(NotTestableError(reason), place, sample.rolls)

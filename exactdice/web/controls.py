@@ -13,6 +13,7 @@ LABELS = {
     "show": "Show",
     "skip_unreadable": "Skip what is unreadable",
     "want": "Want",
+    "with": "Load a file",
 }
 """The scripts label their controls from these, so a message never names one that is not there."""
 _PLACES = {"odds": "Type", "rules": "Guide"}

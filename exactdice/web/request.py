@@ -39,6 +39,8 @@ class Request(NamedTuple):
     deck: str = ""
     file: str = ""
     name: str = ""
+    files: list[str] = []  # noqa: RUF012
+    names: list[str] = []  # noqa: RUF012
     column: str = ""
     switches: list[str] = []  # noqa: RUF012
     action: str = "read"
@@ -97,9 +99,9 @@ def _read(text: str | bytes) -> Request:
     return request
 
 
-def _content(request: Request) -> bytes:
+def _content(file: str) -> bytes:
     try:
-        return b64decode(request.file, validate=True)
+        return b64decode(file, validate=True)
     except ValueError:
         raise ExactDiceError("The file did not arrive whole.") from None
 
@@ -128,12 +130,13 @@ def _cards(request: Request) -> Reply:
 
 
 def _check(request: Request) -> Reply:
-    log = io.BytesIO(_content(request))
-    log.name = request.name
+    if not 0 < len(request.files) == len(request.names):
+        raise ExactDiceError("The file did not arrive whole.")
+    log = in_memory.log_of([*zip(request.names, map(_content, request.files), strict=True)])
     query = [query for query in request.queries[:1] if query.strip()]
     switches = {require_choice(name, "The switch", _SWITCHES): True for name in request.switches}
-    options = {"column": request.column or None, "with_": in_memory.with_(request.party)}
-    return view(api.function("check")(log, *query, **options, **switches))
+    options = {"column": request.column or None, "dialect": request.dialect or None, **switches}
+    return view(api.function("check")(log, *query, with_=in_memory.with_(request.party), **options))
 
 
 def _party(request: Request) -> Reply:
@@ -142,7 +145,7 @@ def _party(request: Request) -> Reply:
 
     text, action = request.party, require_choice(request.action, "The action", _ACTIONS)
     if action in ("add", "replace"):
-        other = request.text or in_memory.deck_text(_content(request))
+        other = request.text or in_memory.deck_text(_content(request.file))
         text = party.loaded(text, other, replaces=action == "replace")
     elif action != "read":
         text = party.edited(text, action, request.table, request.name, request.rename, request.keys)

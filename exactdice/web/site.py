@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from exactdice.doors import through
 from exactdice import api, limits
 from exactdice.api import catalogue
 from exactdice.errors import ExactDiceError
 from exactdice.web import lines
-from exactdice.web.controls import LABELS
+from exactdice.web.controls import LABELS, Controls
 
 PAGE = Path(__file__).with_name("page")
 _NO_MODULES = ("scripts/theme.js", "scripts/worker.js")
@@ -27,7 +28,8 @@ def site_files(packs: Mapping[str, object] | None = None) -> dict[str, bytes]:
     links = ['<link rel="preload" href="site.json" as="fetch" crossorigin />']
     links += [f'<link rel="modulepreload" href="{name}" />' for name in modules]
     page = found["index.html"].replace(b"<!-- preloads -->", "\n    ".join(links).encode())
-    known = _known(is_served=packs is None) | ({} if packs is None else {"packs": packs})
+    with through(Controls()):
+        known = _known(is_served=packs is None) | ({} if packs is None else {"packs": packs})
     return found | {"index.html": page, "site.json": json.dumps(known).encode()}
 
 

@@ -58,7 +58,7 @@ def test_a_dropped_log_gets_its_verdict(phone, run):
     expect(phone.summary.locator(".verdict")).to_have_text("mismatch")
     sentence = phone.summary.locator("h2").text_content()
     assert run("check", "bot.txt").prose.lower().startswith(f"mismatch: {sentence.lower()}")
-    phone.choose_file("Choose a log", "fair.txt", log_of(sides=6))
+    phone.choose_file("Choose logs", "fair.txt", log_of(sides=6))
     expect(phone.summary.locator(".verdict")).to_have_text("consistent")
 
 
@@ -69,12 +69,12 @@ def test_the_logs_that_need_further_libraries(phone):
     book.save(saved)
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
-    phone.choose_file("Choose a log", "rolls.xlsx", saved.getvalue())
+    phone.choose_file("Choose logs", "rolls.xlsx", saved.getvalue())
     phone.shows("180 rolls")
-    phone.choose_file("Choose a log", "rolls.json", str([1, 2, 7] * 30).encode())
+    phone.choose_file("Choose logs", "rolls.json", str([1, 2, 7] * 30).encode())
     phone.shows("90 rolls")
     expect(phone.summary.locator(".verdict")).to_have_text("mismatch")
-    phone.choose_file("Choose a log", "messages.db", foundry_log([3, 1, 4, 2, 6, 5] * 20))
+    phone.choose_file("Choose logs", "messages.db", foundry_log([3, 1, 4, 2, 6, 5] * 20))
     phone.shows("120 rolls")
 
 
@@ -83,7 +83,7 @@ def test_the_options_that_a_doubtful_log_needs(served_phone):
     rows = "".join(f"{face},{7 - face}\n" for face in [3, 1, 4, 2, 6, 5] * 30)
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
-    phone.choose_file("Choose a log", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())
+    phone.choose_file("Choose logs", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())
     phone.shows("--column")
     phone.page.get_by_text("More options").tap()
     phone.page.get_by_role("textbox", name="Column").fill("blue")

@@ -49,7 +49,7 @@ def test_a_log_stays_on_the_device_and_a_new_export_is_picked_up(browser, export
     with hosted(tmp_path) as (address, asked):
         phone = Phone(browser, f"{address}dice/")
         phone.open(view="log")
-        phone.choose_file("Choose a log", "fair.txt", log_of(sides=6))
+        phone.choose_file("Choose logs", "fair.txt", log_of(sides=6))
         expect(phone.summary.locator(".verdict")).to_have_text("consistent")
         phone.page.wait_for_function("() => navigator.serviceWorker.controller")
         assert all(re.fullmatch(r"GET /dice/[\w./-]*(\?[0-9a-f]{12})? HTTP/1.1", a) for a in asked)

@@ -119,7 +119,7 @@ def test_no_job_opens_a_file_of_the_user_s(run, monkeypatch):
     assert "not valid TOML" in ask("1d6", party="mine.toml")["error"]
     assert "not valid TOML" in reply("cards", party="mine.toml", format="html")["error"]
     log = b64encode(log_of(sides=6)).decode()
-    assert reply("check", name="mine.toml", file=log)["verdict"] == "consistent"
+    assert reply("check", names=["mine.toml"], files=[log])["verdict"] == "consistent"
     assert not [path for path in opened if path.is_relative_to(Path.cwd())]
 
 
@@ -140,7 +140,8 @@ def test_no_job_opens_a_file_of_the_user_s(run, monkeypatch):
         '{"job": "ask", "queries": ["odds \'1d6"]}',
         '{"job": "table", "queries": ["1d6"], "format": "csv"}',
         '{"job": "table", "queries": ["1..2d6"], "format": "../x"}',
-        '{"job": "check", "file": "é"}',
+        '{"job": "check"}',
+        '{"job": "check", "names": ["a"], "files": ["é"]}',
         '{"job": "party", "action": "put", "table": "rule", "keys": {"roll": {}}}',
         '{"job": "party", "party": "character = 1"}',
         '{"job": "party", "action": "add"}',

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from exactdice.doors import door
 from exactdice import limits
 from exactdice.checker.logs import column_sums, shape
 from exactdice.checker.logs.column_sums import MODIFIER_NAMES
@@ -119,7 +120,8 @@ def _wanted(columns: Sequence[Column], wanted: str) -> Column:
     named = [c for c in columns if c.name == wanted] or [c for c in columns if c.named(loosely)]
     if len(named) > 1:
         places = listed((c.place + 1 for c in named), "or")
-        raise ExactDiceError(f"Several columns are named {quoted(wanted)}: use --column {places}.")
+        advice = f"use {door().option('column')} {places}"
+        raise ExactDiceError(f"Several columns are named {quoted(wanted)}: {advice}.")
     found = named or [c for c in columns if str(c.place + 1) == wanted]
     if not found:
         raise ExactDiceError(
@@ -187,8 +189,8 @@ def _results(
     if len(others) != 1:
         raise ExactDiceError(
             f"It is unclear which column holds the results. The columns are {_labels(everything)}: "
-            "choose one with --column, or add --counts if one holds how often each result came. "
-            "If every number is a result, put one on each line."
+            f"choose one with {door().option('column')}, or {door().add('counts')} if one holds "
+            "how often each result came. If every number is a result, put one on each line."
         )
     return others[0]
 
@@ -240,8 +242,8 @@ def _count_table(
         fitting = headed or [p for p in pairs if p[0].within(tally.roster.likely)][:1] or pairs
         if len(fitting) != 1:
             raise ExactDiceError(
-                '--counts needs a column of results and one of counts. Head the counts "count", '
-                "and name the results with --column."
+                f"{door().option('counts')} needs a column of results and one of counts. Head the "
+                f'counts "count", and name the results with {door().option("column")}.'
             )
         return fitting[0]
     likely, are_two = tally.roster.likely, len(usable) == 2
@@ -251,7 +253,8 @@ def _count_table(
         return fitting[0]
     for _, counts in pairs if asked else ():
         if counts.named(COUNT_NAMES):
-            tally.note(f"Column {counts.label} is not taken as a weight. If it is, add --counts.")
+            advice = door().add("counts")
+            tally.note(f"Column {counts.label} is not taken as a weight. If it is, {advice}.")
     return None
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any
 
+from exactdice.doors import door
 from exactdice.checker.logs import column_choice, columns, json_source
 from exactdice.checker.logs.source import batch_of, line, lines_of
 from exactdice.checker.meanings import only_row_numbers
@@ -90,7 +91,7 @@ def _add_object(events: Events, path: str, tally: Tally, column: str | None) -> 
     elif column is None and (had_counts or len(holders) > 1):
         raise ExactDiceError(
             f"It is unclear whether {listed(map(quoted, holders), 'or')} holds the results. "
-            "Choose a key with --column."
+            f"Choose a key with {door().option('column')}."
         )
     elif column is not None and not {column, column.partition(".")[0]} & {*holders}:
         raise ExactDiceError(

@@ -31,13 +31,13 @@ export function save(name, content) {
 
 /**
  * @param {string} label
- * @param {(file: File) => unknown} chosen
+ * @param {(...files: File[]) => unknown} chosen
  * @param {string} [kind] The button's class.
  */
-export function filePicker(label, chosen, kind) {
-  const input = el("input", { type: "file", hidden: true });
+export function filePicker(label, chosen, kind, multiple = false) {
+  const input = el("input", { type: "file", hidden: true, multiple });
   input.addEventListener("change", () => {
-    if (input.files?.[0]) chosen(input.files[0]);
+    if (input.files?.[0]) chosen(...input.files);
     input.value = "";
   });
   return [button(label, () => input.click(), { class: kind }), input];

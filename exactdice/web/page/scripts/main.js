@@ -58,11 +58,11 @@ byId("share").addEventListener("click", () => share().catch(complain));
 
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
-  const file = event.dataTransfer?.files[0];
-  if (!file) return;
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (!files.length) return;
   event.preventDefault();
   go({ view: "log", q: [] });
-  log.check(file);
+  log.check(files);
 });
 
 engineReady.then(migrate).catch(complain);

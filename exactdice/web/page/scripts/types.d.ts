@@ -111,8 +111,10 @@ type Question = {
   effort: number;
 };
 type LogQuestion = {
-  file: string;
-  name: string;
+  files: string[];
+  names: string[];
+  dialect: string;
+  effort: number;
   queries: string[];
   party: string;
   column: string;

@@ -7,69 +7,77 @@ import { toggle } from "../fields.js";
 import { base64Of, filePicker } from "../files.js";
 import { party } from "../party.js";
 import { queryBox } from "../query-box.js";
+import { rollerMenu } from "../roller-menu.js";
 import { isServed, site } from "../site.js";
 
-const SWITCHES = {
-  skip_unreadable: "Skip what is unreadable",
-  order: "Test the order too",
-  counts: "A bare list is of counts",
-};
+const SWITCHES = ["skip_unreadable", "order", "counts"];
+const LIST = new Intl.ListFormat("en-GB");
 
-/** @returns {PageScreen & { check(file: File): void }} */
+/** @returns {PageScreen & { check(files: File[]): void }} */
 export function logScreen() {
-  /** @type {File | undefined} */
-  let log;
-  const again = () => log && check(log);
+  /** @type {File[]} */
+  let logs = [];
   /** @type {Set<string>} */
   const on = new Set();
-  const switches = Object.entries(SWITCHES).map(([option, label]) =>
-    toggle({ label }, (isOn) => {
+  const switches = SWITCHES.map((option) =>
+    toggle({ label: site.labels[option] }, (isOn) => {
       if (isOn) on.add(option);
       else on.delete(option);
       again();
     }),
   );
-  const column = el("input", {
-    ...VERBATIM,
-    placeholder: "Column",
-    "aria-label": "Column of results",
-  });
+  const label = site.labels.column;
+  const column = el("input", { ...VERBATIM, placeholder: label, "aria-label": label });
   column.addEventListener("change", again);
+  const rollers = rollerMenu(again);
   const box = queryBox("The roll", again, { placeholder: "Such as 2d20kh1" });
   const place = answerPlace((refused) => box.mark(refused?.span));
-  const name = el("p", {}, "Drop a log here: a Foundry, Roll20 or Discord export, or a table.");
+  const names = el("p", {}, "Drop logs here: a Foundry, Roll20 or Discord export, or a table. Several are tested as one.");
 
-  /** @param {File} file */
-  function check(file) {
-    log = file;
-    name.textContent = file.name;
-    place.await(async (unwanted) => {
+  /** What was said of the last logs would be wrong of any others. @param {File[]} files */
+  function check(files) {
+    const named = LIST.format(files.map(({ name }) => name));
+    if (logs.length && named !== names.textContent) {
+      box.set("");
+      column.value = rollers.value = "";
+      on.clear();
+      for (const one of switches) one.set(0);
+    }
+    logs = files;
+    names.textContent = named;
+    again();
+  }
+
+  function again() {
+    if (!logs.length) return;
+    place.await(async (unwanted, effort) => {
+      if (logs[1] && logs.reduce((bytes, { size }) => bytes + size, 0) > site.fileBytes) {
+        throw new Error(`Together the logs are over ${site.fileBytes / 1e6} MB. Choose fewer.`);
+      }
       const details = {
-        name: file.name,
+        names: logs.map(({ name }) => name),
         queries: [box.area.value],
         party: party().text,
+        dialect: rollers.value,
         column: column.value.trim(),
         switches: [...on],
+        effort,
       };
-      return ask("check", { ...details, file: await base64Of(file, site.fileBytes) }, unwanted);
+      const files = await Promise.all(logs.map((log) => base64Of(log, site.fileBytes)));
+      return ask("check", { ...details, files }, unwanted);
     });
   }
 
   const kept = isServed
-    ? "The log is read by the computer that serves this page, and is not kept."
-    : "The log is read on this device, and never leaves it.";
+    ? "A log is read by the computer that serves this page, and is not kept."
+    : "A log is read on this device, and never leaves it.";
   const controls = el(
     "section",
     { class: "controls" },
     el("h2", {}, "Are the dice fair?"),
-    el("div", { class: "drop" }, name, ...filePicker("Choose a log", check, "primary")),
+    el("div", { class: "drop" }, names, ...filePicker("Choose logs", (...files) => check(files), "primary", true)),
     el("div", { class: "entry" }, "The roll, if the log holds only results", box.node),
-    el(
-      "details",
-      {},
-      el("summary", {}, "More options"),
-      el("div", { class: "fields" }, column, ...switches.map(({ node }) => node)),
-    ),
+    el("div", { class: "fields" }, column, rollers, ...switches.map(({ node }) => node)),
   );
   place.prompt(kept);
 

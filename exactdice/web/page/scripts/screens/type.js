@@ -1,12 +1,17 @@
-// Typing a query, a rule of several lines, or two to compare.
+// Typing a query or a rule, to be answered, compared, tuned or kept.
 
 import { go, hashOf } from "../address.js";
 import { answerPlace } from "../answer.js";
 import { answerAt } from "../asking.js";
 import { button, el } from "../dom.js";
 import { openGuide } from "../guide.js";
+import { callOf, openRules } from "../kept-rules.js";
+import { offerToLoad } from "../loading.js";
+import { complain, notify } from "../notice.js";
+import { onPartyChange } from "../party.js";
 import { queryBox } from "../query-box.js";
 import { rollerMenu } from "../roller-menu.js";
+import { editRule } from "../rule-editor.js";
 import { site } from "../site.js";
 
 const EVEN = "50%";
@@ -41,6 +46,25 @@ export function typeScreen() {
     });
   }
 
+  const useMine = () => update({ with: "" });
+
+  /** @param {Rule} rule @param {number} box */
+  function call(rule, box) {
+    // With nothing to compare it to, a rule goes in the first box.
+    const into = box && first.area.value.trim() ? second : first;
+    into.set(callOf(rule));
+    if (box) showOnly(second.node);
+    useMine();
+  }
+
+  /** The box that was last typed in gives the roll, and then holds the call. */
+  function keep() {
+    const box = latest === second && !second.node.hidden ? 1 : 0;
+    const roll = [first, second][box].area.value;
+    if (!address.dialect) editRule({ name: "", title: "", takes: [], roll }, (rule) => call(rule, box));
+    else notify(`A rule is kept in our own notation. First set "${site.labels.dialect}" to None.`);
+  }
+
   const first = queryBox("Query", update, {
     lines: true,
     placeholder: site.examples[0].queries[0],
@@ -49,6 +73,8 @@ export function typeScreen() {
     lines: true,
     placeholder: "Compare with…",
   });
+  let latest = first;
+  for (const box of [first, second]) box.area.addEventListener("focus", () => (latest = box));
   const wants = queryBox(site.labels.want, update, { placeholder: EVEN });
   const tuning = el(
     "div",
@@ -68,10 +94,15 @@ export function typeScreen() {
     el("a", { href: hashOf({ q: queries, view: "type" }) }, name),
   );
   const shared = el(
-    "p",
-    { class: "prompt row" },
+    "div",
+    { class: "entry" },
     "The characters and rules are those of the link.",
-    button("Use mine", () => update({ with: "" })),
+    el(
+      "div",
+      { class: "row spread" },
+      button("Keep them", () => offerToLoad({ text: address.with ?? "" }, "the link", useMine).catch(complain)),
+      button("Use mine", useMine),
+    ),
   );
   const controls = el(
     "section",
@@ -81,13 +112,21 @@ export function typeScreen() {
     second.node,
     tuning,
     shared,
-    el("div", { class: "row spread" }, compare, tune, button("Guide", openGuide)),
-    el("div", { class: "row" }, dialects),
+    el("div", { class: "row spread" }, compare, tune, button("Keep", keep), button("Rules", () => openRules(call))),
+    el("div", { class: "row" }, dialects, button("Guide", openGuide)),
   );
   showOnly();
 
+  function answer() {
+    if (address.q[0]?.trim()) answerAt(place, address);
+    else place.prompt("Type a roll or a rule, or start from an example.");
+  }
+
+  const node = el("div", { class: "screen" }, controls, place.summary, place.details);
+  onPartyChange(() => node.isConnected && answer());
+
   return {
-    node: el("div", { class: "screen" }, controls, place.summary, place.details),
+    node,
     leave: place.drop,
     show(given) {
       const typing = controls.contains(document.activeElement) && given.form === "";
@@ -100,8 +139,7 @@ export function typeScreen() {
       }
       shared.hidden = !address.with;
       dialects.value = address.dialect ?? "";
-      if (address.q[0]?.trim()) answerAt(place, address);
-      else place.prompt("Type a roll or a rule, or start from an example.");
+      answer();
     },
   };
 }
