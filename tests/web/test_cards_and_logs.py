@@ -72,6 +72,7 @@ def test_the_logs_that_need_further_libraries(phone):
     phone.choose_file("Choose logs", "rolls.xlsx", saved.getvalue())
     phone.shows("180 rolls")
     phone.choose_file("Choose logs", "rolls.json", str([1, 2, 7] * 30).encode())
+    phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.shows("90 rolls")
     expect(phone.summary.locator(".verdict")).to_have_text("mismatch")
     phone.choose_file("Choose logs", "messages.db", foundry_log([3, 1, 4, 2, 6, 5] * 20))
@@ -84,8 +85,32 @@ def test_the_options_that_a_doubtful_log_needs(served_phone):
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.choose_file("Choose logs", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())
-    phone.shows("--column")
-    phone.page.get_by_text("More options").tap()
+    phone.shows('choose one with "Column", or turn on "Counts"')
     phone.page.get_by_role("textbox", name="Column").fill("blue")
+    phone.page.keyboard.press("Enter")
+    phone.shows('"Skip what is unreadable" passes over it')
     phone.tap("Skip what is unreadable", role="switch")
     expect(phone.summary.locator(".verdict")).to_have_text("consistent")
+    phone.choose_file("Choose logs", "bot.txt", b"1d20: [17] = 17\n" + log_of(sides=6))
+    phone.shows("601 rolls")
+    for name in ("The roll", "Column"):
+        expect(phone.page.get_by_role("textbox", name=name)).to_have_value("")
+
+
+def test_several_logs_are_tested_as_one(phone):
+    logs = {"monday.txt": log_of(sides=6), "friday.txt": b"1d6: [2] = 2\n1d6: [7] = 7\n"}
+    phone.open(view="log")
+    with phone.page.expect_file_chooser() as chooser:
+        phone.tap("Choose logs")
+    chooser.value.set_files([{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in logs.items()])
+    phone.shows("monday.txt and friday.txt", "602 rolls", "Line 2 of friday.txt")
+
+
+def test_the_menu_says_whose_notation_a_log_is_in(served_phone):
+    phone = served_phone
+    phone.open(view="log")
+    phone.page.get_by_role("textbox", name="The roll").fill("/r 1d6>4")
+    phone.choose_file("Choose logs", "hits.txt", b"1\n0\n0\n1\n1\n1\n0\n0\n" * 20)
+    phone.shows('set "Roller" to Roll20')
+    phone.page.get_by_role("combobox", name="Roller").select_option("roll20")
+    phone.shows("160 rolls")

@@ -4,6 +4,7 @@ import builtins
 import io
 import json
 import os
+import re
 import tomllib
 from base64 import b64encode
 from pathlib import Path
@@ -59,6 +60,71 @@ def test_each_example_of_the_guide_is_read_as_the_page_offers_it():
 )
 def test_a_query_may_be_a_command_line(typed):
     assert ask(typed)["figures"][0]["exact"] == "7/12"
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("/r 5d10>7", 'set "Roller" to Roll20'),
+        ("odds --dialect avrae max(1d6, 1d8)", 'set "Roller" to None'),
+        ("2d6 frobnicate", '"Guide" lists the words'),
+        ("tune 2d6", 'Give a "Want"'),
+        ("1000d1000kh500", 'tap "Keep going"'),
+    ],
+)
+def test_advice_names_a_control(typed, advice):
+    assert advice in ask(typed)["error"]
+
+
+def test_the_command_line_still_hears_of_flags(run):
+    ask("/r 5d10>7")
+    assert "add --dialect roll20" in run("odds", "/r 5d10>7").refusal
+
+
+def test_the_guide_s_words_hold_no_flag():
+    rules = [r for guide in SITE["guides"] for part in guide["sections"] for r in part["rules"]]
+    assert [rule["text"] for rule in rules if re.search(r"--[a-z]|\$", rule["text"])] == []
+
+
+def test_only_a_reply_that_left_work_undone_offers_more():
+    assert ask("1000d1000kh500")["effort"] > 1
+    assert "effort" not in ask("1001d6") | ask("1d6")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["tune 'pool 3 vs ?' --want 50% --want failure=40%", "what difficulty makes pool 3 a coin flip"],
+)
+def test_tune_may_be_typed_or_spoken(typed):
+    assert "The nearest is: pool 3 vs 8" in ask(typed)["blocks"][0]["lines"]
+
+
+def test_a_line_s_scale_spans_its_figures():
+    chart = ask("1d2-3..0")["chart"]
+    heights = [point["height"] for point in chart["series"][0]["points"]]
+    assert [mark["text"] for mark in chart["marks"]] == ["-2", "-1", "0", "1", "2"]
+    assert sorted(heights) == [(mean + 2) / 4 for mean in (-1.5, -0.5, 0.5, 1.5)]
+
+
+def check(*logs, **details):
+    names, files = [f"{n}.txt" for n in range(len(logs))], [b64encode(b).decode() for b in logs]
+    return reply("check", names=names, files=files, **details)
+
+
+def test_a_log_that_is_chosen_twice_counts_once():
+    assert check(log_of(sides=6), log_of(sides=6)) == check(log_of(sides=6))
+
+
+@pytest.mark.parametrize(
+    ("logs", "switches", "problem"),
+    [
+        ([b"3\n4\n", b"5\n6\n"], ["counts"], "0.txt: A bare list of counts"),
+        ([b"success\n1\n0\n", b"failure\n0\n1\n"], [], "different headings"),
+        ([b"3\n4\n", b"5\nlost\n6\n"], [], "1.txt: Line 2"),
+    ],
+)
+def test_logs_that_cannot_be_put_together(logs, switches, problem):
+    assert problem in check(*logs, queries=["1d4 vs 3"], switches=switches)["error"]
 
 
 def test_a_skill_may_have_a_command_s_name(run):
