@@ -19,8 +19,8 @@ from exactdice.web.controls import Controls
 Reply = dict[str, object]
 
 _SWITCHES = ("skip_unreadable", "order", "counts")
+_ACTIONS = ("read", "put", "edit", "remove", "wound", "add", "replace")
 _CONTROLS = Controls()
-_ACTIONS = ("read", "put", "edit", "remove", "add", "replace")
 
 
 class Request(NamedTuple):
@@ -47,6 +47,7 @@ class Request(NamedTuple):
     table: str = ""
     rename: str = ""
     text: str = ""
+    by: int = 0
     keys: dict[str, object] = {}  # noqa: RUF012
 
     def report(self) -> Report:
@@ -147,6 +148,8 @@ def _party(request: Request) -> Reply:
     if action in ("add", "replace"):
         other = request.text or in_memory.deck_text(_content(request.file))
         text = party.loaded(text, other, replaces=action == "replace")
+    elif action == "wound":
+        text = party.wounded(text, request.name, request.by)
     elif action != "read":
         text = party.edited(text, action, request.table, request.name, request.rename, request.keys)
     return {"party": party.described(text), "losses": party.losses(request.party, text)}
