@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from exactdice.checker.logs.several import NamedLogs
 from exactdice import progress
 from exactdice.checker.logs import read_log
+from exactdice.checker.logs.several import NamedLogs
 from exactdice.checker.logs.source import Source
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.record import Record

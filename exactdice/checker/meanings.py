@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from exactdice.doors import door
 from exactdice.checker.expectation import YES_OR_NO, Result
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Tally
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import counted, quoted
 from exactdice.query.game import SUCCESS
@@ -59,7 +59,9 @@ def _look_like_counts(results: Sequence[Result], likely: range) -> bool:
 def _as_counts(tally: Tally, counts: Sequence[Result]) -> None:
     sample = tally.roster.asked
     if sample is None or not all(isinstance(n, int) and n >= 0 for n in counts):
-        raise ExactDiceError(f"{door().option('counts')} needs a query, and a list of whole numbers, 0 or more.")
+        raise ExactDiceError(
+            f"{door().option('counts')} needs a query, and a list of whole numbers, 0 or more."
+        )
     roll = sample.reported().distribution
     low, high = roll.min_result, roll.max_result
     starts_at_zero = low is not None and 0 < low < len(counts) and not any(counts[:low])

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
-from exactdice.doors import door
 from exactdice import limits
 from exactdice.checker import evidence, significance
 from exactdice.checker.blame import diagnosis_of
@@ -13,6 +12,7 @@ from exactdice.checker.evidence import Test
 from exactdice.checker.expectation import chances_of
 from exactdice.checker.fit import Fit
 from exactdice.checker.verdict import ENOUGH_ROLLS, Findings
+from exactdice.doors import door
 from exactdice.figures import capitalized, counted, listed_up_to, rounded
 from exactdice.report.page import Bar, Block, Page, Table
 from exactdice.report.report import Report

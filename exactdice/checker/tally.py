@@ -8,13 +8,13 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from exactdice.doors import door
 from exactdice import limits
 from exactdice.checker.expectation import Result, result_in
 from exactdice.checker.numerals import cleaned, count_of
 from exactdice.checker.record import MixedKindsError, NoRollError, NotTestableError, Record
 from exactdice.checker.roster import Roster
 from exactdice.checker.sample import Sample
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import quoted
 

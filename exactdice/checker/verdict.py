@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from exactdice.doors import door
 from exactdice.checker import evidence, meanings, tens_die
 from exactdice.checker.evidence import Test
 from exactdice.checker.expectation import chances_of
@@ -14,6 +13,7 @@ from exactdice.checker.order import Dependence, dependence, is_sorted
 from exactdice.checker.record import NotTestableError
 from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Fault, Tally
+from exactdice.doors import door
 from exactdice.figures import quoted
 from exactdice.query.question import solved
 

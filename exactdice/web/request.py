@@ -1,6 +1,5 @@
 """From a request to its answer, both as JSON. Nothing here opens a file or runs a user's code."""
 
-import io
 import json
 import sys
 from base64 import b64decode, b64encode

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from exactdice.doors import through
 from exactdice import api, limits
 from exactdice.api import catalogue
+from exactdice.doors import through
 from exactdice.errors import ExactDiceError
 from exactdice.web import lines
 from exactdice.web.controls import LABELS, Controls

@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from random import Random
 
 import openpyxl
 from playwright.sync_api import expect
@@ -81,7 +82,7 @@ def test_the_logs_that_need_further_libraries(phone):
 
 def test_the_options_that_a_doubtful_log_needs(served_phone):
     phone = served_phone
-    rows = "".join(f"{face},{7 - face}\n" for face in [3, 1, 4, 2, 6, 5] * 30)
+    rows = "".join(f"{face},{7 - face}\n" for face in Random(1).choices(range(1, 7), k=180))
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.choose_file("Choose logs", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())
@@ -102,7 +103,9 @@ def test_several_logs_are_tested_as_one(phone):
     phone.open(view="log")
     with phone.page.expect_file_chooser() as chooser:
         phone.tap("Choose logs")
-    chooser.value.set_files([{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in logs.items()])
+    chooser.value.set_files(
+        [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in logs.items()]
+    )
     phone.shows("monday.txt and friday.txt", "602 rolls", "Line 2 of friday.txt")
 
 

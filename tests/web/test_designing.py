@@ -7,13 +7,15 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-
-RULES = "".join(f'[rule.{name}]\nroll = "1d{sides}"\n' for sides, name in enumerate(["coin", "tri", "caltrop"], 2))
+RULES = "".join(
+    f'[rule.{name}]\nroll = "1d{sides}"\n'
+    for sides, name in enumerate(["coin", "tri", "caltrop"], 2)
+)
 EMBER = '[rule.ember]\ntakes = ["skill"]\nroll = "2d6 + skill"\n'
 OUTCOMES = ["a triumph to sing of", "a strong hit", "a partial success", "a catastrophe"]
-GRADED = '''r = 1d4 + {}; # the roll
+GRADED = """r = 1d4 + {}; # the roll
 if r >= 4 then "{}" else if r = 3 then "{}"
-else if r = 2 then "{}" else "{}" # the rest'''
+else if r = 2 then "{}" else "{}" # the rest"""
 
 
 def entry(phone, name):

@@ -67,7 +67,7 @@ def test_a_query_may_be_a_command_line(typed):
     [
         ("/r 5d10>7", 'set "Roller" to Roll20'),
         ("odds --dialect avrae max(1d6, 1d8)", 'set "Roller" to None'),
-        ("2d6 frobnicate", '"Guide" lists the words'),
+        ("pool frobnicate zorp", '"Guide" lists the words'),
         ("tune 2d6", 'Give a "Want"'),
         ("1000d1000kh500", 'tap "Keep going"'),
     ],
@@ -93,7 +93,10 @@ def test_only_a_reply_that_left_work_undone_offers_more():
 
 @pytest.mark.parametrize(
     "typed",
-    ["tune 'pool 3 vs ?' --want 50% --want failure=40%", "what difficulty makes pool 3 a coin flip"],
+    [
+        "tune 'pool 3 vs ?' --want 50% --want failure=40%",
+        "what difficulty makes pool 3 a coin flip",
+    ],
 )
 def test_tune_may_be_typed_or_spoken(typed):
     assert "The nearest is: pool 3 vs 8" in ask(typed)["blocks"][0]["lines"]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from exactdice.doors import door
 from exactdice import limits
 from exactdice.checker.logs import column_sums, shape
 from exactdice.checker.logs.column_sums import MODIFIER_NAMES
@@ -21,6 +20,7 @@ from exactdice.checker.roster import Template
 from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Tally
 from exactdice.distribution.distribution import Distribution
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, listed, listed_up_to, quoted
 

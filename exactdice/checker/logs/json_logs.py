@@ -8,12 +8,12 @@ from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from exactdice.doors import door
 from exactdice.checker.logs import column_choice, columns, json_source
 from exactdice.checker.logs.source import batch_of, line, lines_of
 from exactdice.checker.meanings import only_row_numbers
 from exactdice.checker.record import Record
 from exactdice.checker.tally import BATCH, Tally
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 

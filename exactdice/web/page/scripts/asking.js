@@ -7,7 +7,7 @@ import { AT_LEAST, chartTools, gridTools } from "./tools.js";
 /** @param {Address} address @param {number} effort @returns {Question} */
 function questionOf({ q, dialect = "", show = "", want = "", chart, with: shared }, effort) {
   const at_least = chart === AT_LEAST;
-  return { queries: q, dialect, show, want, at_least, effort, party: shared ?? party().text };
+  return { queries: q, dialect, show, want, at_least, effort, party: shared || party().text };
 }
 
 /**

@@ -15,7 +15,12 @@ export function callOf({ name, takes }) {
 /** @param {(rule: Rule, box: number) => void} call Told which box the rule is to go in. */
 export function openRules(call) {
   const { rules, fault } = party();
-  const search = el("input", { ...VERBATIM, type: "search", placeholder: "Find a rule", "aria-label": "Find a rule" });
+  const search = el("input", {
+    ...VERBATIM,
+    type: "search",
+    placeholder: "Find a rule",
+    "aria-label": "Find a rule",
+  });
   const list = el("div", { class: "characters" });
 
   /** @param {Rule} rule */
@@ -44,14 +49,26 @@ export function openRules(call) {
 
   function draw() {
     const sought = search.value.trim().toLowerCase();
-    const found = rules.filter(({ name, title, roll }) => `${name} ${title} ${roll}`.toLowerCase().includes(sought));
-    const none = rules.length ? "No rule has those words." : 'None yet. Type a roll, and tap "Keep".';
+    const found = rules.filter(({ name, title, roll }) =>
+      `${name} ${title} ${roll}`.toLowerCase().includes(sought),
+    );
+    const none = rules.length
+      ? "No rule has those words."
+      : 'None yet. Type a roll, and tap "Keep".';
     fill(list, ...found.map(card), !found.length && el("p", { class: "prompt" }, fault ?? none));
   }
 
   search.addEventListener("input", draw);
   draw();
-  const where = el("p", { class: "prompt" }, 'Rules are kept with the party, and saved in its file under "Party".');
-  const close = el("footer", {}, button("Close", () => dialog.close()));
+  const where = el(
+    "p",
+    { class: "prompt" },
+    'Rules are kept with the party, and saved in its file under "Party".',
+  );
+  const close = el(
+    "footer",
+    {},
+    button("Close", () => dialog.close()),
+  );
   const dialog = openDialog("Your rules", rules.length > FEW && search, list, where, close);
 }

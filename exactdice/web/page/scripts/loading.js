@@ -12,18 +12,19 @@ const LIST = new Intl.ListFormat("en-GB");
  * Unless the party is empty, it asks whether to add or to replace, and says what would go.
  * @param {Source} source
  * @param {string} title Such as the file's name.
+ * @param {() => void} loaded
  * @returns {Promise<void>}
  */
-export async function offerToLoad(source, title) {
+export async function offerToLoad(source, title, loaded = () => notify(`${title} is loaded.`)) {
   const { text } = party();
 
   /** @param {"add" | "replace"} action */
   async function load(action) {
     // What would go was worked out for the party as it was.
-    if (party().text !== text) return offerToLoad(source, title);
+    if (party().text !== text) return offerToLoad(source, title, loaded);
     await changeParty({ action, ...source });
     if ("file" in source && (action === "replace" || !text.trim())) await markFiled(party().text);
-    notify(`${title} is loaded.`);
+    loaded();
   }
 
   /** @param {"add" | "replace"} action @param {string} label @param {string} about */

@@ -10,7 +10,8 @@ import { queryBox } from "./query-box.js";
 const entry = (label, hint, control) => el("div", { class: "entry" }, `${label}: ${hint}`, control);
 
 /** @param {string} label @param {string} value @param {string} placeholder */
-const line = (label, value, placeholder) => el("input", { ...VERBATIM, value, placeholder, "aria-label": label });
+const line = (label, value, placeholder) =>
+  el("input", { ...VERBATIM, value, placeholder, "aria-label": label });
 
 /**
  * @param {Rule} rule One with no name is new.
@@ -49,7 +50,11 @@ export function editRule(rule, kept = () => {}) {
 
   function save() {
     const now = edited();
-    const keys = { title: now.title || null, takes: now.takes.length ? now.takes : null, roll: now.roll };
+    const keys = {
+      title: now.title || null,
+      takes: now.takes.length ? now.takes : null,
+      roll: now.roll,
+    };
     /** @type {Change} */
     const change = rule.name
       ? { action: "edit", table: "rule", name: rule.name, rename: now.name, keys }

@@ -32,7 +32,11 @@ export function logScreen() {
   const rollers = rollerMenu(again);
   const box = queryBox("The roll", again, { placeholder: "Such as 2d20kh1" });
   const place = answerPlace((refused) => box.mark(refused?.span));
-  const names = el("p", {}, "Drop logs here: a Foundry, Roll20 or Discord export, or a table. Several are tested as one.");
+  const names = el(
+    "p",
+    {},
+    "Drop logs here: a Foundry, Roll20 or Discord export, or a table. Several are tested as one.",
+  );
 
   /** What was said of the last logs would be wrong of any others. @param {File[]} files */
   function check(files) {
@@ -75,7 +79,12 @@ export function logScreen() {
     "section",
     { class: "controls" },
     el("h2", {}, "Are the dice fair?"),
-    el("div", { class: "drop" }, names, ...filePicker("Choose logs", (...files) => check(files), "primary", true)),
+    el(
+      "div",
+      { class: "drop" },
+      names,
+      ...filePicker("Choose logs", (...files) => check(files), "primary", true),
+    ),
     el("div", { class: "entry" }, "The roll, if the log holds only results", box.node),
     el("div", { class: "fields" }, column, rollers, ...switches.map(({ node }) => node)),
   );

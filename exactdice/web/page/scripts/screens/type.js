@@ -48,6 +48,14 @@ export function typeScreen() {
 
   const useMine = () => update({ with: "" });
 
+  function keepShared() {
+    const kept = () => {
+      useMine();
+      notify("They are kept with your party.");
+    };
+    offerToLoad({ text: address.with ?? "" }, "the link", kept).catch(complain);
+  }
+
   /** @param {Rule} rule @param {number} box */
   function call(rule, box) {
     // With nothing to compare it to, a rule goes in the first box.
@@ -61,7 +69,8 @@ export function typeScreen() {
   function keep() {
     const box = latest === second && !second.node.hidden ? 1 : 0;
     const roll = [first, second][box].area.value;
-    if (!address.dialect) editRule({ name: "", title: "", takes: [], roll }, (rule) => call(rule, box));
+    if (!address.dialect)
+      editRule({ name: "", title: "", takes: [], roll }, (rule) => call(rule, box));
     else notify(`A rule is kept in our own notation. First set "${site.labels.dialect}" to None.`);
   }
 
@@ -100,7 +109,7 @@ export function typeScreen() {
     el(
       "div",
       { class: "row spread" },
-      button("Keep them", () => offerToLoad({ text: address.with ?? "" }, "the link", useMine).catch(complain)),
+      button("Keep them", keepShared),
       button("Use mine", useMine),
     ),
   );
@@ -112,7 +121,14 @@ export function typeScreen() {
     second.node,
     tuning,
     shared,
-    el("div", { class: "row spread" }, compare, tune, button("Keep", keep), button("Rules", () => openRules(call))),
+    el(
+      "div",
+      { class: "row spread" },
+      compare,
+      tune,
+      button("Keep", keep),
+      button("Rules", () => openRules(call)),
+    ),
     el("div", { class: "row" }, dialects, button("Guide", openGuide)),
   );
   showOnly();
