@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from math import comb
 
 import pytest
@@ -120,6 +120,21 @@ def test_hands_from_a_full_deck_are_dealt_within_the_usual_work():
     assert odds(hands + "matches(a) + matches(b) vs 8").outcomes["success"] == both_fours
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "choose(sum(hand), sum(draw(2, cancel(deck, hand))))",
+        "choose one x of {0, 1}: if x then sum(hand) else sum(draw(2, cancel(deck, hand)))",
+        "swap(rest) = choose(sum(hand), sum(draw(2, rest))); swap(cancel(deck, hand))",
+    ],
+)
+def test_the_player_does_not_see_cards_that_are_drawn_after_the_choice(choice):
+    hands = list(combinations(range(1, 9), 2))
+    best = [max(sum(hand), Fraction(36 - sum(hand), 3)) for hand in hands]
+    answer = odds(f"deck = {{1,2,3,4,5,6,7,8}}; hand = draw(2, deck); {choice}")
+    assert answer.distribution.mean() == Fraction(sum(best), len(hands))
+
+
 def test_two_results_are_a_cross_table_with_margins():
     ways = Counter(
         ("hit" if sum(dice) >= 12 else "partial" if sum(dice) >= 9 else "miss", int(dice[0] == 1))
@@ -184,6 +199,8 @@ def test_a_kept_rule_may_have_several_results(tmp_path):
         ("d{1:0}", "needs a face"),
         ("d{1:10^9}", "plain numbers"),
         ("draw(10^9, {1:10^9, 2:10^9})", "limit is 1,000"),
+        ("{1:10^5, 1d6!, 1d8!}kh2", "limit on work"),
+        ("a = 1d6!; (x: min(a, 10^20), y: 1)", "limit"),
         ("draw(3, d2)", "deck of 2"),
         ("draw(2, {1:3}, 2)", "one plain die"),
         ("draw(2, 2d6 + 1d8)", "join"),
