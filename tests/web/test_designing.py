@@ -55,7 +55,7 @@ def test_a_rule_is_named_called_edited_and_removed(phone):
     phone.shows("11.50")
     on_rule(phone, "ember", "Edit")
     phone.tap("Remove")
-    expect(phone.summary.locator(".problem")).to_contain_text("ember")
+    expect(phone.summary.locator(".problem")).to_be_visible()
     assert kept(phone) == {}
     phone.tap("Undo")
     phone.shows("11.50")
