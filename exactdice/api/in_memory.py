@@ -67,7 +67,7 @@ def file_of_table(report: Report, format: str) -> Made:
         raise ExactDiceError("Only a query with a range makes a table.")
     (card,) = report.deck.cards
     about = f"{legend(card.grids[0])}: {card.queries()}"
-    name = "-".join(re.findall(r"[\w+]+", about.replace("..", " to ")))[:_LONGEST_NAME]
+    name = "-".join(re.findall(r"[\w+!=]+", about.replace("..", " to ")))[:_LONGEST_NAME]
     # Under its query alone, a grid's file would not say which figure it holds.
     return _made(name, replace(report.deck, title=about), format, formats.PAPERS[0])
 

@@ -9,7 +9,7 @@ from exactdice.figures import listed, quoted
 from exactdice.files import STANDARD_OUTPUT, write_all, write_to_standard_output
 from exactdice.games import File, Files, vocabulary
 from exactdice.query.asked import Axis
-from exactdice.query.grid import grid, shows
+from exactdice.query.grid import grid, lacks_success, shows
 from exactdice.query.question import Question, solved, working_out
 from exactdice.query.ranges import Ranged, ranged
 from exactdice.query.totals import Roll, asked_of
@@ -41,9 +41,11 @@ class GridTable(Report):
 
     def page(self) -> Page:
         (card,) = self.deck.cards
-        odds = solved(self._first)
+        odds, first = solved(self._first), card.grids[0]
+        each = [""] * (lacks_success(odds) and not first.column_name)
+        shown = each if first.columns[1:] and each else [first.show]
         with work.Budget(), working_out(self._first):
-            names = dict.fromkeys([card.grids[0].show, *shows(self._first, odds)])
+            names = dict.fromkeys([*shown, *each, *shows(self._first, odds)])
         grids = list(map(as_table, card.grids))
         return Page(card.title, grids, rulings=[*card.advice, *card.rulings()], shows=[*names])
 

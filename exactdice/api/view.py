@@ -2,10 +2,11 @@
 
 from exactdice.errors import ExactDiceError
 from exactdice.games import Files, vocabulary
+from exactdice.query.grid import UnchosenError
 from exactdice.report.report import Report
 from exactdice.report.screen import glance, view
 
-__all__ = ["Report", "command_for", "glance", "view"]
+__all__ = ["Report", "UnchosenError", "command_for", "glance", "view"]
 
 
 def command_for(query: str, with_: Files, dialect: str | None) -> str:

@@ -18,6 +18,12 @@ from exactdice.series.work import Budget
 _ROUNDED = "A standard deviation is the root of the exact variance, cut at the eighth decimal."
 
 
+class UnchosenError(ExactDiceError):
+    """A grid has room for one named outcome, and none was chosen."""
+
+    best: str
+
+
 def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
     """Without `show`, the chance of success, or the mean for a roll that has no outcomes."""
     questions, count = asked.questions, len(asked.questions)
@@ -36,7 +42,7 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
             except ExactDiceError:
                 with prefixed(quoted(str(question))), working_out(question, advice):
                     raise
-            if not show and odds.outcomes and SUCCESS not in map(str.lower, odds.outcomes):
+            if not show and lacks_success(odds):
                 return _by_outcome(asked, list(reversed([*odds.outcomes])), also)
             show = _spelt(show or usual_show(odds), odds)
             firsts[index] = figure(question, odds, show, bounded)
@@ -71,7 +77,9 @@ def _by_outcome(asked: Ranged, names: Sequence[str], also: str) -> Grid:
     """With no success to show, each named outcome is a column."""
     if len(asked.axes) > 1 or also:
         names = names[: limits.LIST_LENGTH]
-        raise ExactDiceError(f"Say which outcome to show: {listed(map(quoted, names), 'or')}.")
+        error = UnchosenError(f"Say which outcome to show: {listed(map(quoted, names), 'or')}.")
+        error.best = names[0]
+        raise error
     first = grid(asked, names[0])
     # Of several results, a combination may be possible in only some of the cells.
     found = [odds.outcomes for odds in map(solved, asked.questions)]
@@ -79,6 +87,10 @@ def _by_outcome(asked: Ranged, names: Sequence[str], also: str) -> Grid:
     limits.at_most(len(names), limits.GRID_SIDE, "The number of outcomes in a grid")
     cells = [[outcomes.get(name, Fraction(0)) for name in names] for outcomes in found]
     return replace(first, columns=names, cells=cells, caption="each outcome", is_goal=False)
+
+
+def lacks_success(odds: Odds) -> bool:
+    return bool(odds.outcomes) and SUCCESS not in map(str.lower, odds.outcomes)
 
 
 def usual_show(odds: Odds) -> str:

@@ -87,7 +87,10 @@ class Page(NamedTuple):
     aside: Callable[[], Sequence[str]] = tuple
     """What a screen has room for when there is no advice."""
     shows: Sequence[str] = ()
-    """The figures that its grids could show, beginning with the one that they do."""
+    """The figures that its grids could show, beginning with the one that they do.
+
+    One with no name is each outcome, side by side.
+    """
 
 
 class Headline(NamedTuple):

@@ -6,7 +6,7 @@ from exactdice.figures import capitalized, listed
 LABELS = {
     "at_least": "At least",
     "column": "Column",
-    "counts": "Counts",
+    "counts": "Read as counts",
     "dialect": "Roller",
     "effort": "Keep going",
     "order": "Test the order",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exactdice import api
 from exactdice.api import in_memory
-from exactdice.api.view import Report, command_for
+from exactdice.api.view import Report, UnchosenError, command_for
 from exactdice.errors import ExactDiceError
 from exactdice.web import lines
 
@@ -74,6 +74,10 @@ def _run(line: lines.Line, question: Question, effort: int) -> Report:
     command = line.command or ("tune" if wants else command_for(line.words[0], with_, dialect))
     chosen = {"dialect": dialect, "show": question.show, "want": wants}
     options = {name: chosen[name] for name in lines.flags()[command] if chosen.get(name)}
-    return api.function(command)(
-        *line.words, **(line.options | options), with_=with_, effort=effort
-    )
+    try:
+        return api.function(command)(
+            *line.words, **(line.options | options), with_=with_, effort=effort
+        )
+    except UnchosenError as unchosen:
+        # The menu of figures comes with a grid, so the page needs one to begin with.
+        return _run(line, question._replace(show=unchosen.best), effort)

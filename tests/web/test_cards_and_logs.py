@@ -86,7 +86,7 @@ def test_the_options_that_a_doubtful_log_needs(served_phone):
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.choose_file("Choose logs", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())
-    phone.shows('choose one with "Column", or turn on "Counts"')
+    phone.shows('choose one with "Column", or turn on "Read as counts"')
     phone.page.get_by_role("textbox", name="Column").fill("blue")
     phone.page.keyboard.press("Enter")
     phone.shows('"Skip what is unreadable" passes over it')

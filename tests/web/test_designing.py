@@ -121,6 +121,19 @@ def test_named_outcomes_keep_their_labels_and_none_is_favoured(served_phone):
     assert phone.summary.locator(".rows dd").all_text_contents()[:2] == ["0%", "50.00%"]
 
 
+def test_any_named_outcome_can_be_shown_across_ranges(served_phone):
+    phone, rule = served_phone, 'if 1d4 + 0..1 >= {} then "hit" else "miss"'
+    menu = phone.page.get_by_role("combobox", name="Show")
+    phone.open(rule.format("3..4"))
+    reads(phone, r"of hit .* 0: 50.00% \| 25.00%")
+    menu.select_option("miss")
+    reads(phone, r"of miss .* 0: 50.00% \| 75.00%")
+    phone.box.fill(rule.format(4))
+    expect(menu.locator(":checked")).to_have_text("Each outcome")
+    menu.select_option("hit")
+    reads(phone, r"of hit .* 0: 25.00%, 1: 50.00%")
+
+
 def test_cross_tables_and_ranked_options(served_phone):
     phone = served_phone
     phone.open("p = 2d2; (total: p, best: highest(p))")

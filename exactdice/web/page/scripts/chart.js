@@ -30,7 +30,11 @@ function drawLines({ labels, series }) {
     const dots = shape("path", { d: `M${places.join("h0M")}h0`, style, class: "dots" });
     return labels.length > MOST_DOTS ? [line] : [line, dots];
   });
-  return shape("svg", { viewBox: `0 0 ${labels.length} 1`, preserveAspectRatio: "none", "aria-hidden": "true" }, ...lines);
+  return shape(
+    "svg",
+    { viewBox: `0 0 ${labels.length} 1`, preserveAspectRatio: "none", "aria-hidden": "true" },
+    ...lines,
+  );
 }
 
 /** Each name has a row, so none is left out or cut short. @param {Chart} chart */

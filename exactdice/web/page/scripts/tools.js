@@ -16,7 +16,7 @@ export function gridTools(address, question, shows) {
     ask("table", { ...question, format }).then((made) => save(made.name, bytesOf(made)), complain);
   const shown = menu(
     site.labels.show,
-    shows.map((name) => [name, capitalized(name.replaceAll("_", " "))]),
+    shows.map((name) => [name, capitalized(name.replaceAll("_", " ") || "each outcome")]),
     (show) => go({ ...address, show }),
   );
   return el(
