@@ -11,6 +11,9 @@ from exactdice.figures import listed
 class Door:
     """The command line's words, which are also those of the Python library."""
 
+    elsewhere = ""
+    """What ends advice that only the command line can follow."""
+
     def option(self, name: str) -> str:
         return "--" + name.replace("_", "-")
 
@@ -24,6 +27,10 @@ class Door:
 
     def more_effort(self, effort: int) -> str:
         return f"allow more with --effort {effort}"
+
+    def name_the_roll(self) -> str:
+        """That of a log."""
+        return "give a query after its name"
 
     def command(self, name: str) -> str:
         return f'"exactdice {name}"'

@@ -10,6 +10,7 @@ LABELS = {
     "dialect": "Roller",
     "effort": "Keep going",
     "order": "Test the order",
+    "roll": "The roll",
     "show": "Show",
     "skip_unreadable": "Skip what is unreadable",
     "want": "Want",
@@ -20,6 +21,7 @@ _PLACES = {"odds": "Type", "rules": "Guide"}
 
 
 class Controls(Door):
+    elsewhere = " on the command line"
     offered_effort = 0
     """The most that a tap on "Keep going" was promised to allow."""
 
@@ -37,6 +39,9 @@ class Controls(Door):
     def more_effort(self, effort: int) -> str:
         self.offered_effort = max(self.offered_effort, effort)
         return f"tap {self.option('effort')}"
+
+    def name_the_roll(self) -> str:
+        return f"fill in {self.option('roll')}"
 
     def command(self, name: str) -> str:
         return f'"{_PLACES[name]}"'

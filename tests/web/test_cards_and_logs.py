@@ -1,8 +1,8 @@
 """Reading the cards, and checking a log."""
 
 import io
+import random
 from pathlib import Path
-from random import Random
 
 import openpyxl
 from playwright.sync_api import expect
@@ -21,9 +21,7 @@ def test_the_cards_are_read_and_printed(phone, run):
     printed = phone.page.evaluate(parsed, Path("tribe8.html").read_text("utf-8"))
     figures_end = printed.index("exactdice cards")
     assert cards.locator("body").text_content()[:figures_end] == printed[:figures_end]
-    phone.page.evaluate(
-        "frames[0].onbeforeprint = null; frames[0].print = () => window.sent = 1; 0"
-    )
+    phone.page.evaluate("window.print = () => window.sent = 1; 0")
     phone.tap("Print")
     assert phone.page.evaluate("window.sent")
 
@@ -65,12 +63,13 @@ def test_a_dropped_log_gets_its_verdict(phone, run):
 
 def test_the_logs_that_need_further_libraries(phone):
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in [["result"], *([face] for face in [3, 1, 4, 2, 6, 5] * 30)]:
+    for row in [["result"], *([face] for face in random.Random(0).choices(range(1, 7), k=180))]:
         book.active.append(row)
     book.save(saved)
     phone.open(view="log")
-    phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.choose_file("Choose logs", "rolls.xlsx", saved.getvalue())
+    phone.shows('fill in "The roll"')
+    phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.shows("180 rolls")
     phone.choose_file("Choose logs", "rolls.json", str([1, 2, 7] * 30).encode())
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
@@ -82,7 +81,7 @@ def test_the_logs_that_need_further_libraries(phone):
 
 def test_the_options_that_a_doubtful_log_needs(served_phone):
     phone = served_phone
-    rows = "".join(f"{face},{7 - face}\n" for face in Random(1).choices(range(1, 7), k=180))
+    rows = "".join(f"{face},{7 - face}\n" for face in random.Random(0).choices(range(1, 7), k=180))
     phone.open(view="log")
     phone.page.get_by_role("textbox", name="The roll").fill("1d6")
     phone.choose_file("Choose logs", "rolls.csv", f"red,blue\n{rows}1,lost\n".encode())

@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 RULES = "".join(
@@ -36,6 +37,7 @@ def reads(phone, pattern):
     expect(phone.summary.get_by_role("img")).to_have_accessible_name(re.compile(pattern))
 
 
+@pytest.mark.firefox
 def test_a_rule_is_named_called_edited_and_removed(phone):
     phone.open(view="type")
     phone.box.fill("2d6 + skill vs 7")

@@ -30,7 +30,7 @@ export function logScreen() {
   const column = el("input", { ...VERBATIM, placeholder: label, "aria-label": label });
   column.addEventListener("change", again);
   const rollers = rollerMenu(again);
-  const box = queryBox("The roll", again, { placeholder: "Such as 2d20kh1" });
+  const box = queryBox(site.labels.roll, again, { placeholder: "Such as 2d20kh1" });
   const place = answerPlace((refused) => box.mark(refused?.span));
   const names = el(
     "p",
@@ -85,7 +85,7 @@ export function logScreen() {
       names,
       ...filePicker("Choose logs", (...files) => check(files), "primary", true),
     ),
-    el("div", { class: "entry" }, "The roll, if the log holds only results", box.node),
+    el("div", { class: "entry" }, `${site.labels.roll}, if the log holds only results`, box.node),
     el("div", { class: "fields" }, column, rollers, ...switches.map(({ node }) => node)),
   );
   place.prompt(kept);
