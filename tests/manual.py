@@ -1,7 +1,9 @@
 """Running the examples in the README and the manual."""
 
 import contextlib
+import difflib
 import io
+import itertools
 import re
 import shlex
 import tempfile
@@ -16,6 +18,7 @@ PAGES = [
 ]
 
 _BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
+_GAP = "...\n"
 
 
 def refreshed(text):
@@ -65,8 +68,25 @@ def _block(found):
     language, _, body = found.groups()
     if language != "console":
         return found[0]
-    commands = [line for line in body.splitlines() if line.startswith("$ ")]
-    return "```console\n" + "".join(f"{line}\n{_output(line[2:])}" for line in commands) + "```"
+    runs = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", body, re.M)
+    printed = (f"$ {command}\n{excerpt(_output(command), shown)}" for command, shown in runs)
+    return f"```console\n{''.join(printed)}```"
+
+
+def excerpt(output, shown):
+    """The output. If what is shown has a line of "...", only the paragraphs most like its own."""
+    if _GAP not in shown.splitlines(keepends=True):
+        return output
+    paragraphs = _paragraphs(output)
+    kept = {difflib.get_close_matches(old, paragraphs, 1, 0)[0] for old in _paragraphs(shown)}
+    return "".join(
+        "\n".join(run) if is_kept else _GAP
+        for is_kept, run in itertools.groupby(paragraphs, kept.__contains__)
+    )
+
+
+def _paragraphs(text):
+    return re.findall(r"(?:^(?!\.\.\.$).+\n)+", text, re.M)
 
 
 def _output(command):

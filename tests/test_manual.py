@@ -6,9 +6,9 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from exactdice import Distribution, ExactDiceError, d, limits, mage, odds, rules
+from exactdice import Distribution, ExactDiceError, d, duel, limits, mage, odds, rules
 from exactdice.games import NAMES, vocabulary
-from tests.manual import PAGES, ROOT, code, refreshed, tables, tables_in, write_files
+from tests.manual import PAGES, ROOT, code, excerpt, refreshed, tables, tables_in, write_files
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 NOTATION, HOUSE_RULES = "docs/notation.md", "docs/house-rules.md"
@@ -22,6 +22,13 @@ def test_printed_examples_are_up_to_date(page):
     """If not, run: python -m tests.regenerate"""
     text = page.read_text("utf-8")
     assert refreshed(text) == text
+
+
+def test_an_excerpt_follows_the_output():
+    output = "Title\n\nsuccess 40%\nfailure 60%\n\nThe mean is 3.\n\nA ruling.\n"
+    shown = "...\nsuccess 45%\nfailure 55%\n\nThe mean is 4.\n...\n"
+    assert excerpt(output, shown) == "...\nsuccess 40%\nfailure 60%\n\nThe mean is 3.\n...\n"
+    assert excerpt(output, "Title\n") == output
 
 
 @pytest.mark.slow
@@ -187,7 +194,8 @@ def test_a_table_of_odds(text, head, row):
 
 
 @rows_under("Line", "Means")
-def test_a_line_of_several_items_is_answered(text, head, row, run):
+def test_a_line_is_answered(text, head, row, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     done = run(*shlex.split(*code(row[0])))
     assert (done.status, done.err) == (0, "")
 
@@ -205,3 +213,12 @@ def test_the_two_rules_for_mage_initiative():
             ["published", *figures(pool.clamp(0), mage.pool(5, 4).clamp(0), luck)],
         ]
     ]
+
+
+@pytest.mark.slow
+@rows_under("Arete, and Forces")
+def test_the_mage_against_the_brawler(text, head, row):
+    caster, brawler = re.search("exactdice duel '(.*)' '(.*)'", text).groups()
+    caster = caster.replace("arete 1 forces 1", f"arete {row[0]} forces {row[0]}")
+    wins = [duel(caster + play, brawler).wins["Mage"] for play in (" reroll never", "")]
+    assert [f"{float(chance):.2%}" for chance in wins] == row[1:]
