@@ -161,7 +161,7 @@ def test_commands_that_are_shown_without_their_output(page, run, tmp_path, monke
 def test_the_manual_has_every_limit():
     rows = re.findall(r"\| ([\d,]+) \| `(\w+)` \|", (ROOT / "docs/python.md").read_text("utf-8"))
     stated = {name: int(value.replace(",", "")) for value, name in rows}
-    assert stated == {k: v for k, v in vars(limits).items() if k.isupper() and "WORK" not in k}
+    assert stated == {k: v for k, v in vars(limits).items() if k.isupper() and "_WORK" not in k}
 
 
 def rows_under(*head):

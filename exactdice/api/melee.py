@@ -20,6 +20,11 @@ _SPREAD_OUT = (
 )
 
 
+def _wins(first: str, *others: str) -> str:
+    owner = f"{first}'" if first.endswith("s") else f"{first}'s"
+    return f"{owner} side wins" if others else f"{first} wins"
+
+
 @dataclass(frozen=True)
 class Melee(Fought):
     sides: Sequence[Sequence[str]]
@@ -27,7 +32,7 @@ class Melee(Fought):
     opening: Block = field(repr=False)
 
     def winners(self) -> list[str]:
-        return [f"{side[0]}'s side wins" if side[1:] else f"{side[0]} wins" for side in self.sides]
+        return [_wins(*side) for side in self.sides]
 
     def first_round(self) -> Table:
         rows: list[list[Cell]] = [[name, *ends.values()] for name, ends in self.round.items()]
