@@ -75,6 +75,8 @@ class FairFights(Report):
         if fairest := self.fairest:
             chances = " to ".join(map(percent, fights[fairest].wins or ()))
             verdict = f"The fairest is {fairest} {printable(self.counted)}, at {chances}."
+            leads = {one.wins[0] > one.wins[1] for one in self.fights if one.wins}
+            verdict += " The same side leads in every row." if len(leads) == 1 < len(rows) else ""
             blocks += ["Fought to the finish:", Table(header, rows), verdict]
         for count, fight in fights.items():
             blocks += [] if fight.wins else [f"With {count}, unfinished:", fight.first_round()]

@@ -190,6 +190,8 @@ def test_each_row_of_a_range_is_that_fight(hero, thug):
     assert found.json()["fairest"] == gaps.index(min(gaps)) + 1
     assert found.text().startswith("1 to 3 Thug and Boss against Ash")
     assert f"The fairest is {found.fairest} Thug" in found.text()
+    leads = [one.wins[0] > one.wins[1] for one in each]
+    assert ("same side leads" in " ".join(found.text().split())) == (leads[0] == leads[-1])
 
 
 @pytest.mark.parametrize(

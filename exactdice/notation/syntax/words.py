@@ -133,7 +133,8 @@ def defined(definitions: Sequence[Definition]) -> Iterator[str]:
 def _compound(roll: Expression) -> str:
     match roll:
         case Dice(number, faces, steps, sides):
-            many = f"{in_words(number, nested=True)} dice"
+            many = in_words(number, nested=True)
+            many = f"({many}) dice" if " " in many and many[0] != "(" else f"{many} dice"
             many = counted(number.value, "die", "dice") if isinstance(number, Number) else many
             kind = f"of {in_words(sides, nested=True)} sides" if sides else _sides(faces)
             return ", ".join([f"{many} {kind}", *_steps(steps, faces)])
