@@ -1,7 +1,8 @@
 """Decks and tables that come from no file and go to none."""
 
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
@@ -45,6 +46,15 @@ def learned(text: str) -> dict[str, tuple[Character, ModuleType]]:
     return {who.name: (who, import_module(modules[who.game])) for who in words.party.values()}
 
 
+def log_of(files: Sequence[Made]) -> Iterable[object]:
+    """What `check` takes. Files that are alike count once."""
+    from exactdice.checker.logs.several import NamedLogs
+
+    names = {content: name for name, content in files}
+    logs = [(name, io.BytesIO(content)) for content, name in names.items()]
+    return logs[0][1] if len(logs) == 1 else NamedLogs(logs)
+
+
 def file_of_cards(built_in: str, text: str, format: str, paper: str) -> Made:
     """A built-in deck, or with no name, the deck in the text."""
     source = require_choice(built_in, "The deck", BUILT_IN) if built_in else DeckText(text)
@@ -57,7 +67,7 @@ def file_of_table(report: Report, format: str) -> Made:
         raise ExactDiceError("Only a query with a range makes a table.")
     (card,) = report.deck.cards
     about = f"{legend(card.grids[0])}: {card.queries()}"
-    name = "-".join(re.findall(r"[\w+]+", about.replace("..", " to ")))[:_LONGEST_NAME]
+    name = "-".join(re.findall(r"[\w+!=]+", about.replace("..", " to ")))[:_LONGEST_NAME]
     # Under its query alone, a grid's file would not say which figure it holds.
     return _made(name, replace(report.deck, title=about), format, formats.PAPERS[0])
 

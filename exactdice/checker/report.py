@@ -12,6 +12,7 @@ from exactdice.checker.evidence import Test
 from exactdice.checker.expectation import chances_of
 from exactdice.checker.fit import Fit
 from exactdice.checker.verdict import ENOUGH_ROLLS, Findings
+from exactdice.doors import door
 from exactdice.figures import capitalized, counted, listed_up_to, rounded
 from exactdice.report.page import Bar, Block, Page, Table
 from exactdice.report.report import Report
@@ -212,7 +213,7 @@ class Check(Report):
             yield (
                 f"Neighbouring rolls depend on each other: {order.description} "
                 f"({_p(order.p_value)}). {'' if findings.is_patterned else harmless}"
-                "--order counts it as a fault."
+                f"{door().option('order')} counts it as a fault."
             )
         if counts and findings.rolls > limits.ORDERED_ROLLS:
             yield f"Order is tested in the first {limits.ORDERED_ROLLS:,} rolls."

@@ -13,6 +13,7 @@ from exactdice.checker.order import Dependence, dependence, is_sorted
 from exactdice.checker.record import NotTestableError
 from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Fault, Tally
+from exactdice.doors import door
 from exactdice.figures import quoted
 from exactdice.query.question import solved
 
@@ -138,8 +139,8 @@ def _is_another_dialect(sample: Sample, tally: Tally, alpha: float) -> bool:
             continue
         if (is_other or sample.faulty) and fit(sample.counts, odds).p_value >= alpha:
             reason = (
-                f"{quoted(sample.formula)} fits only if it means {question}. If it does, add "
-                f"--dialect {dialect}."
+                f"{quoted(sample.formula)} fits only if it means {question}. If it does, "
+                f"{door().add('dialect', dialect)}."
             )
             place = partial(next, iter(sample.first_seen.values()), "The start")
             tally.unreadable(NotTestableError(reason), place, sample.rolls)
