@@ -5,6 +5,7 @@ worth the better of the two. That is backward induction: each state is valued af
 leads to. States that lead to each other are valued together, by `policy_iteration`.
 """
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -43,7 +44,14 @@ def best_play(
     Of equal options the first is taken. Ways that are lost pay 0. Every way of playing must be
     sure to end. Options that are one and the same `Cases` are valued only once.
     """
-    return Play(start, turn, payoff)
+    # A game keeps nearly all that it makes, and the search for garbage took a third of the time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return Play(start, turn, payoff)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 class Play(Generic[State, Label]):

@@ -52,7 +52,7 @@ from exactdice.notation.evaluate.values import (
     made_choice,
 )
 from exactdice.pools.listing import throws_of
-from exactdice.pools.pool import Pool, Shown, is_plain, simplified, sources
+from exactdice.pools.pool import Pool, Shown, Thrown, simplified, sources
 from exactdice.pools.steps import Explode
 from exactdice.solve.graph import components
 
@@ -267,9 +267,15 @@ def _computed(rule: Body, body: Sure, *values: Value) -> Value:
 def _is_a_state(*values: Value) -> bool:
     """Whether they depend on nothing that is named and unseen."""
     return are_seen(values) or all(
-        is_free(value) and is_plain(value) if isinstance(value, Pool) else type(value) is not Open
+        _is_unnamed(value) if isinstance(value, Pool) else type(value) is not Open
         for value in values
     )
+
+
+def _is_unnamed(pool: Pool) -> bool:
+    if pool.parts:
+        return pool.is_plain and all(map(_is_unnamed, pool.parts))
+    return pool.is_plain and not (isinstance(pool, Thrown) and pool.is_held)
 
 
 def _waiting(use: Use, *values: Value) -> Pending:
