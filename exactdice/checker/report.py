@@ -12,6 +12,7 @@ from exactdice.checker.evidence import Test
 from exactdice.checker.expectation import chances_of
 from exactdice.checker.fit import Fit
 from exactdice.checker.verdict import ENOUGH_ROLLS, Findings
+from exactdice.doors import door
 from exactdice.figures import capitalized, counted, listed_up_to, rounded
 from exactdice.report.page import Bar, Block, Page, Table
 from exactdice.report.report import Report
@@ -179,6 +180,8 @@ class Check(Report):
     def notes(self) -> list[str]:
         findings, tally = self.findings, self.findings.tally
         notes = [*self._order(), *tally.notes]
+        if findings.is_excused:
+            notes.append("Some results are too few, but the lines not understood may hold them.")
         for reason, skipped in tally.skipped.items():
             verb = "Skipped" if skipped.is_a_roll else "Passed over"
             records, place = counted(skipped.records, "record"), skipped.first_place
@@ -191,13 +194,13 @@ class Check(Report):
             )
         if unfollowed := [str(s.question) for s in findings.samples if s.unfollowed]:
             notes.append(
-                f"Of {listed_up_to(unfollowed, _NAMED)} only the totals are tested: the printed "
-                "dice cannot all be followed."
+                f"Of {listed_up_to(unfollowed, _NAMED)} no total is worked out again: the "
+                "printed dice cannot all be followed."
             )
         if untold := [str(s.question) for s in findings.samples if s.rolls and not s.counts]:
             notes.append(
-                f"Of {listed_up_to(untold, _NAMED)} the totals are not tested: they do not all "
-                "follow from the dice."
+                f"Of {listed_up_to(untold, _NAMED)} the totals are not tested: a game system "
+                "made them in its own way, or they do not all follow from the dice."
             )
         return notes
 
@@ -210,7 +213,7 @@ class Check(Report):
             yield (
                 f"Neighbouring rolls depend on each other: {order.description} "
                 f"({_p(order.p_value)}). {'' if findings.is_patterned else harmless}"
-                "--order counts it as a fault."
+                f"{door().option('order')} counts it as a fault."
             )
         if counts and findings.rolls > limits.ORDERED_ROLLS:
             yield f"Order is tested in the first {limits.ORDERED_ROLLS:,} rolls."

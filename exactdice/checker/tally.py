@@ -14,6 +14,7 @@ from exactdice.checker.numerals import cleaned, count_of
 from exactdice.checker.record import MixedKindsError, NoRollError, NotTestableError, Record
 from exactdice.checker.roster import Roster
 from exactdice.checker.sample import Sample
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import quoted
 
@@ -59,10 +60,14 @@ class Tally:
         self.are_counts, self.skip_unreadable = are_counts, skip_unreadable
         self.heading = ""
         """What the log calls its results."""
+        self.of_log = ""
+        """What follows each place to say which log it is in, where there are several."""
         self.notes: list[str] = []
         """How the log was read."""
         self.skipped: dict[str, Skipped] = {}
         """By the reason."""
+        self.not_understood = 0
+        """Lines of free text, where how a roll is printed may depend on its result."""
         self.faults: list[Fault] = []
         """The first few rolls that contradict themselves."""
         self.sequence: list[Rolled] = []
@@ -112,7 +117,7 @@ class Tally:
             for sample, fault in faults.get(item, ()):
                 if self._faults_kept[sample.is_aside] < _FAULTS:
                     self._faults_kept[sample.is_aside] += 1
-                    self.faults.append(Fault(place_of(index), sample, fault))
+                    self.faults.append(Fault(place_of(index) + self.of_log, sample, fault))
 
     def add_cells(self, cells: Sequence[str], place_of: PlaceOf) -> None:
         self.add(cells, lambda cell: [Record(cell)], place_of)
@@ -156,6 +161,7 @@ class Tally:
             record = record.without_tiebreaker()
         try:
             if not record.is_understood:
+                self.not_understood += times
                 raise NotTestableError(f"{quoted(record.text, _QUOTED)} is not understood.")
             sample, roller = self.roster.entry_of(record)
             reading = sample.read(record, roller)
@@ -165,20 +171,19 @@ class Tally:
             self.unreadable(NotTestableError(error) if is_talk else error, place, times)
             return None
         if times:
-            sample.add(reading, times, place)
+            sample.add(reading, times, lambda: place() + self.of_log)
         return sample, reading.result, reading.fault
 
     def unreadable(self, error: ExactDiceError, place: Callable[[], str], times: int = 1) -> None:
         if isinstance(error, LimitError) and not self.skip_unreadable:
             raise error.at(place()) from None
         if not (self.skip_unreadable or isinstance(error, NotTestableError)):
-            hint = (
-                "" if isinstance(error, MixedKindsError) else " --skip-unreadable passes over it."
-            )
+            skipping = door().option("skip_unreadable")
+            hint = "" if isinstance(error, MixedKindsError) else f" {skipping} passes over it."
             raise ExactDiceError(f"{place()}: {error}{hint}") from None
         is_a_roll, reason = not isinstance(error, NoRollError), str(error)
         if is_a_roll and reason not in self.skipped and len(self.skipped) >= _REASONS:
             reason = "it cannot be read either, for other reasons."
         if reason not in self.skipped:
-            self.skipped[reason] = Skipped(place(), is_a_roll)
+            self.skipped[reason] = Skipped(place() + self.of_log, is_a_roll)
         self.skipped[reason].records += times

@@ -13,6 +13,7 @@ from exactdice.checker.order import Dependence, dependence, is_sorted
 from exactdice.checker.record import NotTestableError
 from exactdice.checker.sample import Sample
 from exactdice.checker.tally import Fault, Tally
+from exactdice.doors import door
 from exactdice.figures import quoted
 from exactdice.query.question import solved
 
@@ -50,10 +51,19 @@ class Findings:
     def p_value(self) -> float:
         return 0.0 if self.contradictions else min((t.p_value for t in self.tests), default=1.0)
 
+    @cached_property
+    def is_excused(self) -> bool:
+        """The results that are too few may well stand in the lines that were not understood."""
+        missing = self.tally.not_understood
+        fits = [t.fit for t in self.tests if t.fit and t.p_value < self.alpha]
+        return bool(missing and fits) and all(
+            not fit.impossible and fit.p_value_with(missing) >= self.alpha for fit in fits
+        )
+
     @property
     def failed(self) -> list[Test]:
         """The worst first. In too short a log, only an impossible result fails a test."""
-        enough = self.rolls >= ENOUGH_ROLLS
+        enough = self.rolls >= ENOUGH_ROLLS and not self.is_excused
         failed = [
             test
             for test in self.tests
@@ -68,7 +78,7 @@ class Findings:
     @property
     def is_much_unread(self) -> bool:
         unread = self.tally.unread
-        return unread > 0 and _ONE_UNREAD_IN * unread >= self.rolls + unread
+        return self.is_excused or (unread > 0 and _ONE_UNREAD_IN * unread >= self.rolls + unread)
 
     @cached_property
     def is_patterned(self) -> bool:
@@ -129,8 +139,8 @@ def _is_another_dialect(sample: Sample, tally: Tally, alpha: float) -> bool:
             continue
         if (is_other or sample.faulty) and fit(sample.counts, odds).p_value >= alpha:
             reason = (
-                f"{quoted(sample.formula)} fits only if it means {question}. If it does, add "
-                f"--dialect {dialect}."
+                f"{quoted(sample.formula)} fits only if it means {question}. If it does, "
+                f"{door().add('dialect', dialect)}."
             )
             place = partial(next, iter(sample.first_seen.values()), "The start")
             tally.unreadable(NotTestableError(reason), place, sample.rolls)

@@ -1,6 +1,5 @@
 """From a request to its answer, both as JSON. Nothing here opens a file or runs a user's code."""
 
-import io
 import json
 import sys
 from base64 import b64decode, b64encode
@@ -19,8 +18,8 @@ from exactdice.web.controls import Controls
 Reply = dict[str, object]
 
 _SWITCHES = ("skip_unreadable", "order", "counts")
+_ACTIONS = ("read", "put", "edit", "remove", "wound", "add", "replace")
 _CONTROLS = Controls()
-_ACTIONS = ("read", "put", "edit", "remove", "add", "replace")
 
 
 class Request(NamedTuple):
@@ -39,12 +38,15 @@ class Request(NamedTuple):
     deck: str = ""
     file: str = ""
     name: str = ""
+    files: list[str] = []  # noqa: RUF012
+    names: list[str] = []  # noqa: RUF012
     column: str = ""
     switches: list[str] = []  # noqa: RUF012
     action: str = "read"
     table: str = ""
     rename: str = ""
     text: str = ""
+    by: int = 0
     keys: dict[str, object] = {}  # noqa: RUF012
 
     def report(self) -> Report:
@@ -97,9 +99,9 @@ def _read(text: str | bytes) -> Request:
     return request
 
 
-def _content(request: Request) -> bytes:
+def _content(file: str) -> bytes:
     try:
-        return b64decode(request.file, validate=True)
+        return b64decode(file, validate=True)
     except ValueError:
         raise ExactDiceError("The file did not arrive whole.") from None
 
@@ -128,12 +130,13 @@ def _cards(request: Request) -> Reply:
 
 
 def _check(request: Request) -> Reply:
-    log = io.BytesIO(_content(request))
-    log.name = request.name
+    if not 0 < len(request.files) == len(request.names):
+        raise ExactDiceError("The file did not arrive whole.")
+    log = in_memory.log_of([*zip(request.names, map(_content, request.files), strict=True)])
     query = [query for query in request.queries[:1] if query.strip()]
     switches = {require_choice(name, "The switch", _SWITCHES): True for name in request.switches}
-    options = {"column": request.column or None, "with_": in_memory.with_(request.party)}
-    return view(api.function("check")(log, *query, **options, **switches))
+    options = {"column": request.column or None, "dialect": request.dialect or None, **switches}
+    return view(api.function("check")(log, *query, with_=in_memory.with_(request.party), **options))
 
 
 def _party(request: Request) -> Reply:
@@ -142,8 +145,10 @@ def _party(request: Request) -> Reply:
 
     text, action = request.party, require_choice(request.action, "The action", _ACTIONS)
     if action in ("add", "replace"):
-        other = request.text or in_memory.deck_text(_content(request))
+        other = request.text or in_memory.deck_text(_content(request.file))
         text = party.loaded(text, other, replaces=action == "replace")
+    elif action == "wound":
+        text = party.wounded(text, request.name, request.by)
     elif action != "read":
         text = party.edited(text, action, request.table, request.name, request.rename, request.keys)
     return {"party": party.described(text), "losses": party.losses(request.party, text)}

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from exactdice import ExactDiceError, LimitError, check
-from tests.checking.campaigns import campaign, formula, opened
+from tests.checking.campaigns import damaged, opened
 
 
 def checked(lines, query=None, **options):
@@ -50,6 +50,7 @@ def d20s(count, seed=0):
         "1d100 <= 40: 37",
         "1d6 = 3.5",
         "2d6: [3,",
+        pytest.param("1d6: " + "[1] " * 2000, id="too long"),
         "1d20+5: [13]+5 = 1",
         "1d20+5 = 1",
         "Ana rolls 1d20 and scores 17",
@@ -64,6 +65,14 @@ def test_what_is_not_wholly_understood_is_counted_and_placed(line):
 @pytest.mark.parametrize("line", ["!r 1d20+5 vs 15", "Do I add 1d4 to that?", "12", "HP = 30"])
 def test_a_line_with_no_roll_is_not_skipped(line):
     assert counted(checked(["1d4: [2] = 2", line])) == ("inconclusive", 1, 0)
+
+
+@pytest.mark.parametrize("form", ["1d20+5 [20] MAX = 25", "1d20+5 = 25 slays the orc"])
+def test_results_that_may_be_in_unread_lines_are_not_missed(form):
+    rolls = d20s(1000)
+    lines = [form if n == 20 else f"1d20+5 [{n}] = {n + 5}" for n in rolls]
+    assert counted(checked(lines)) == ("inconclusive", 1000 - rolls.count(20), rolls.count(20))
+    assert checked([form, *(line for line in lines if line != form)])["verdict"] == "mismatch"
 
 
 def test_a_sign_before_the_whole_formula():
@@ -96,38 +105,6 @@ def test_the_verdict_says_how_much_it_rests_on(unread, verdict, said):
 def test_other_rolls_than_the_query_s_are_skipped_but_not_unreadable():
     lines = [f"1d20 = {n}" for n in d20s(150)] + ["1d8 = 3"] * 150
     assert counted(checked(lines, "1d20")) == ("consistent", 150, 150)
-
-
-NAMES = ["Ana", "D4rk", "<d6_dan>", "R2D2", "Player 4", "[d20-bot] Bo", "Max (GM)", "Zoë 🎲"]
-LABELS = ["", "", " (Longsword +1)", " attack #2", " [fire]", " vs AC 15", ", round 3"]
-TALK = [
-    "does 2d6 = 7 on average?",
-    "I rolled a 20 on a d20",
-    "roll 1d20, DC = 25",
-    "goblin HP 2d6 (7)",
-    "!r 1d20+5",
-    "so 1d8 + 3 = 11 at best",
-    "brb [5 min]",
-]
-
-
-def damaged(seed, with_dice, fault=""):
-    rng = random.Random(seed)
-    for roll in campaign(150, seed, fault):
-        faces = "+".join(str(part.faces) for part in roll.thrown)
-        working = f": {faces}{roll.modifier:+}".removesuffix("+0") if with_dice else ""
-        head = f"[20:{rng.randrange(60):02}] {rng.choice(NAMES)}{rng.choice(LABELS)}: "
-        remark = " **Critical hit!**" if roll.thrown[0].counted == [20] else ""
-        line = f"{head}{formula(roll, space='')}{working} = {roll.total}{remark}"
-        luck = rng.random()
-        if luck < 0.03:
-            line = line[: rng.randrange(len(line))]
-        elif luck < 0.06:
-            unknown = rng.choice(["zz2", " gwf", "+@prof", " + Bless"])
-            line = f"{head}{formula(roll, space='')}{unknown}{working} = {roll.total + 40}"
-        yield line
-        if rng.random() < 0.1:
-            yield f"{rng.choice(NAMES)}: {rng.choice(TALK)}"
 
 
 @pytest.mark.slow
@@ -175,6 +152,8 @@ def test_a_column_of_advantage_is_used():
     found = checked(["formula,advantage,total", *rows])
     assert {group["query"] for group in found["groups"]} == {"1d20", "2d20kh1"}
     assert counted(found) == ("consistent", 600, 0)
+    modes = [row.replace(",yes,", ",advantage,").replace(",,", ",normal,") for row in rows]
+    assert checked(["formula,mode,total", *modes])["groups"] == found["groups"]
     bare = ["advantage,total", *(row.removeprefix("1d20,") for row in rows)]
     assert counted(checked(bare, "1d20")) == ("consistent", 300, 300)
 

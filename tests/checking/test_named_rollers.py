@@ -82,7 +82,17 @@ def number_lost(throw):
     return roll("4d6khkl3", max(faces), die(6, faces, "kh", "kl"))
 
 
-SYSTEMS = [ones_rerolled_by_the_system, with_advantage, persistent_damage, number_lost]
+def without_a_total(throw):
+    return roll("2d12 + 4", None, die(12, throw(2, 12)))
+
+
+SYSTEMS = [
+    without_a_total,
+    ones_rerolled_by_the_system,
+    with_advantage,
+    persistent_damage,
+    number_lost,
+]
 
 
 @pytest.mark.parametrize("make", [counted_then_exploded, *SYSTEMS])
@@ -96,6 +106,11 @@ def test_a_system_s_loaded_dice_are_caught(throw, make):
         return [max(throw(2, sides)) for _ in range(number)]
 
     assert counted(database(make(loaded) for _ in range(200)))[0] == "mismatch"
+
+
+def test_faces_are_tested_where_the_formula_cannot_be_followed():
+    rolls = [roll("2d10cs>=8x=10", 0, die(10, [2, 2], "cs>=8", "x=10"))] * 200
+    assert any("faces" in line for line in check(opened(database(rolls))).json()["findings"])
 
 
 def test_foundry_s_own_reroll_is_still_worked_out():
@@ -295,6 +310,11 @@ def test_another_bot_s_marked_total_is_not_taken_for_avrae_s():
     assert read("1d20 (4) = `4`\nAna: 2d6: [3, 4] = `7`") == [("1d20", 4), ("2d6", 7)]
 
 
+def test_a_line_that_has_lost_its_modifier_is_not_blamed(throw):
+    lines = [f"Ana, 2d6 {tuple(throw(2, 6))}" for _ in range(150)]
+    assert counted("\n".join([*lines, "Bo, 2d6 (1, 6, 3, 1)"])) == ("consistent", 150, 1)
+
+
 def chat_log(*messages):
     lines = (f'<font color="#660066">{text}</font> {roll}<br />' for text, roll in messages)
     return "\n".join(["<br />", "<b>Chat log started at 1.2.2020 / 19:00:00</b><br/>", *lines])
@@ -312,6 +332,8 @@ def chat_log(*messages):
         ("", "[4d6d1 = 14]", [("4d6dl1", 14)], 0),
         ("[ATTACK (M)] [EFFECTS -1d4]", "[1d20+1p4+5 = 4]", [], 1),
         ("[DAMAGE] [MAX]", "[2d6 = 12]", [], 1),
+        ("[SKILL] [ACED]", "[1d6 = 9]", [], 1),
+        ("[SKILL] [FUMBLE]", "[1d6 = 1]", [("1d6", 1)], 0),
         ("", "[2d6! = 19]", [], 1),
         ("[DAMAGE] [TYPE: fire (7=7)]", "[ = 7]", [], 0),
         ("I got [1d20 = 25]", "", [], 0),

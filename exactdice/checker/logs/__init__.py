@@ -19,6 +19,7 @@ from exactdice.checker.logs import (
 )
 from exactdice.checker.logs.source import Source, opened, text_blocks
 from exactdice.checker.tally import Tally
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 
 _ZIP = b"PK\x03\x04"
@@ -52,7 +53,7 @@ def _read_text(start: str, rest: Iterator[str], tally: Tally, in_memory: bool) -
     if "\0" in start:
         raise ExactDiceError(
             "The log is not text. Save a spreadsheet as .xlsx or CSV, and for Foundry name the "
-            "whole folder data/messages."
+            f"whole folder data/messages{door().elsewhere}."
         )
     if not start.strip() and not tally.roster.asked:
         raise ExactDiceError("The log is empty.")

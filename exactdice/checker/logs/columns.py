@@ -13,6 +13,7 @@ from exactdice.checker.numerals import cleaned, count_of, whole_number
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
 from exactdice.checker.tally import PlaceOf, Tally
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
 
@@ -175,4 +176,4 @@ def lacking(tally: Tally, column: str | None, instead: str) -> ExactDiceError:
         column = tally.roster.columns[0]
     if column is not None:
         return ExactDiceError(f"The log has no column {quoted(column)}. {instead}")
-    return ExactDiceError("The log does not say what was rolled: give a query after its name.")
+    return ExactDiceError(f"The log does not say what was rolled: {door().name_the_roll()}.")

@@ -13,6 +13,7 @@ from exactdice.checker.logs.source import batch_of, line, lines_of
 from exactdice.checker.meanings import only_row_numbers
 from exactdice.checker.record import Record
 from exactdice.checker.tally import BATCH, Tally
+from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 
@@ -90,7 +91,7 @@ def _add_object(events: Events, path: str, tally: Tally, column: str | None) -> 
     elif column is None and (had_counts or len(holders) > 1):
         raise ExactDiceError(
             f"It is unclear whether {listed(map(quoted, holders), 'or')} holds the results. "
-            "Choose a key with --column."
+            f"Choose a key with {door().option('column')}."
         )
     elif column is not None and not {column, column.partition(".")[0]} & {*holders}:
         raise ExactDiceError(

@@ -4,7 +4,7 @@ import { openDialog } from "./dialog.js";
 import { button, el } from "./dom.js";
 import { ask } from "./engine.js";
 import { complain, messageOf, notify } from "./notice.js";
-import { changeParty, party } from "./party.js";
+import { changeParty, markFiled, party } from "./party.js";
 
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -12,17 +12,19 @@ const LIST = new Intl.ListFormat("en-GB");
  * Unless the party is empty, it asks whether to add or to replace, and says what would go.
  * @param {Source} source
  * @param {string} title Such as the file's name.
+ * @param {() => void} loaded
  * @returns {Promise<void>}
  */
-export async function offerToLoad(source, title) {
+export async function offerToLoad(source, title, loaded = () => notify(`${title} is loaded.`)) {
   const { text } = party();
 
   /** @param {"add" | "replace"} action */
   async function load(action) {
     // What would go was worked out for the party as it was.
-    if (party().text !== text) return offerToLoad(source, title);
+    if (party().text !== text) return offerToLoad(source, title, loaded);
     await changeParty({ action, ...source });
-    notify(`${title} is loaded.`);
+    if ("file" in source && (action === "replace" || !text.trim())) await markFiled(party().text);
+    loaded();
   }
 
   /** @param {"add" | "replace"} action @param {string} label @param {string} about */
@@ -33,7 +35,7 @@ export async function offerToLoad(source, title) {
       load(action).catch(complain);
     };
     const cost = losses.length
-      ? `You would lose, as now kept: ${LIST.format(losses)}.`
+      ? `Lost or overwritten: ${LIST.format(losses)}.`
       : "Nothing is lost.";
     const kind = losses.length ? "danger" : "primary";
     return el(
