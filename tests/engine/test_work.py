@@ -205,7 +205,7 @@ def test_effort_may_be_typed_on_the_page(queries):
 
 
 def test_the_page_has_its_server_s_effort_unless_more_is_typed():
-    assert offered(on_the_page(FAR)["error"]) == 10
+    assert on_the_page(FAR)["effort"] == 10
     assert on_the_page(FAR, least=10)["title"]
     assert "whole number" in on_the_page("1d6 --effort lots")["error"]
     assert "left out" not in str(on_the_page("arete 20 vs 6 need 5 --effort 50"))

@@ -341,7 +341,7 @@ def test_every_command_takes_the_flag(tmp_path, capsys):
         return json.loads(capsys.readouterr().out)
 
     log, bot, deck = tmp_path / "log.txt", tmp_path / "bot.py", tmp_path / "deck.toml"
-    log.write_text("0\n1\n" * 500)
+    log.write_text("0\n" * 500 + "1\n" * 500)
     bot.write_text("import random\ndef roll():\n    return int(random.randint(1, 6) >= 4)\n")
     deck.write_text('title = "D"\n[[card]]\ntitle = "C"\n[[card.grid]]\nquery = "1..2d6>4 vs 1"\n')
     assert printed("odds", "1d6>4")["mean"] == "1/2"

@@ -24,7 +24,7 @@ class NamedLogs(NamedTuple):
                     raise ExactDiceError("A bare list of counts is tested by itself.")
             headings.add(tally.heading)
         tally.are_counts, tally.of_log = False, ""
-        # A heading says what a 1 means: a success in one log, perhaps, and a botch in the next.
+        # A heading says what a 1 means: a success in one log, perhaps, and a failure in the next.
         if len(headings) > 1 and {result for _, result in tally.sequence} in ({0, 1}, {*YES_OR_NO}):
             raise ExactDiceError("These logs say yes or no under different headings.")
         tally.note(f"The {len(self.logs)} logs are tested as one, so no roll should be in two.")
