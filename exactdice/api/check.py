@@ -83,8 +83,8 @@ def _read(log: object, tally: Tally) -> None:
         for result, count in dict(log).items():
             tally.add_counted(Record(as_cell(result)), as_cell(count), "In the counts")
     else:
-        cells = enumerate(map(as_cell, log), 1)
-        tally.add_all(cells, lambda cell: [Record(cell)], "Result {}".format)
+        cells = ((f"Result {number}", as_cell(value)) for number, value in enumerate(log, 1))
+        tally.add_all(cells, lambda cell: [Record(cell)])
 
 
 def _is_series_of_counts(series: Any, tally: Tally) -> bool:

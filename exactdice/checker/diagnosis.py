@@ -185,7 +185,7 @@ class _Trial:
         for sample in self._samples:
             question = questions.get(sample, sample.question)
             for reading in (*sample.faulty, *sample.sound):
-                working = question.worked(reading.dice) if question else None
+                working = question.worked(reading.record.dice) if question else None
                 # Where neither count of dice fits, the roller may print them in a way of its own.
                 was_miscounted = reading.working and reading.working.miscounted
                 if working is None or (working.miscounted and was_miscounted):
@@ -205,9 +205,9 @@ class _Trial:
 def _dice_as_suspected(sample: Sample, question: Question | None) -> set[tuple[str, str]]:
     """Each of the sample's dice with the one in its place, if that is plain."""
     # With a fault in it, only some of a sample's faces were counted.
-    if not question or not sample.sound or sample.faults or sample.unfollowed:
+    if not question or not sample.sound or sample.faults or sample.is_unfollowed:
         return set()
-    was, now = sample.sound[0].working, question.worked(sample.sound[0].dice)
+    was, now = sample.sound[0].working, question.worked(sample.sound[0].record.dice)
     if not (was and now and len(was.throws) == len(now.throws)):
         return set()
     dice = {(old, new) for (old, _), (new, _) in zip(was.throws, now.throws, strict=True)}

@@ -25,11 +25,9 @@ class Kind(NamedTuple):
         return 0 if sample.question is self.question else sample.question.without_modifier()[1]
 
     def faces(self) -> dict[str, Counter[Result]]:
-        """Where only some rolls' dice can be followed, those are no fair sample of them."""
         faces: defaultdict[str, Counter[Result]] = defaultdict(Counter)
         for sample in self.samples:
-            has_all = sample.unfollowed == sample.unfollowed_with_faces
-            for die, thrown in sample.faces.items() if has_all else ():
+            for die, thrown in sample.faces.items():
                 faces[die] += thrown
         return faces
 

@@ -1,11 +1,11 @@
-"""Numbers that are not results: row numbers, counts, or 1 and 0 for yes and no.
+"""Numbers that are no results: row numbers, counts, a tens die's marks, or 1 and 0 for yes and no.
 
 Only the whole log tells, so these are put right once it has been read.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from exactdice.checker.expectation import YES_OR_NO, Result
 from exactdice.checker.numerals import cleaned
@@ -19,15 +19,20 @@ from exactdice.query.game import SUCCESS
 LONG_RUN = 30
 
 _YES_OR_NO_HEADING = re.compile(r"(?:(?:is|was)[ _]?)?(.*?)\??")
+_TENS: dict[Result, Result] = {10 * face % 100: face for face in range(1, 11)}
 _SUCCEEDED = ("succeeded", "successful", "hit", "pass", "passed", "won", "win")
 
 
 def settle(tally: Tally, samples: Sequence[Sample]) -> None:
+    asked, seen = tally.roster.asked, {result for sample in samples for result in sample.counts}
+    if asked and str(asked.question) == "1d10" and seen <= _TENS.keys() and len(seen) > 2:
+        _rename(tally, samples, _TENS)
+        tally.note("Read as a tens die: 10 to 90 are 1 to 9, and 00 is 10.")
     results = [result for _, result in tally.sequence]
     if tally.are_counts and results:
         _as_counts(tally, results)
         return
-    if tally.roster.asked and results:
+    if asked and results:
         if only_row_numbers(results, tally.roster.likely):
             raise ExactDiceError(
                 f"The log only counts up to {results[-1]}: its results are missing."
@@ -37,7 +42,6 @@ def settle(tally: Tally, samples: Sequence[Sample]) -> None:
                 "These numbers were read as rolls, but look like how often each result came. "
                 f"If they are, {door().add('counts')}."
             )
-    seen = {result for sample in samples for result in sample.counts}
     if seen and (seen <= {0, 1} or seen <= {*YES_OR_NO}):
         _as_yes_or_no(tally, samples, are_numbers=seen <= {0, 1})
 
@@ -104,9 +108,7 @@ def _as_yes_or_no(tally: Tally, samples: Sequence[Sample], *, are_numbers: bool)
         return
     for sample in samples:
         sample.outcome = outcome
-        sample.counts = Counter({_said(result): n for result, n in sample.counts.items()})
-        sample.first_seen = {_said(result): at for result, at in sample.first_seen.items()}
-    tally.sequence = [(sample, _said(result)) for sample, result in tally.sequence]
+    _rename(tally, samples, {0: YES_OR_NO[0], 1: YES_OR_NO[1]})
     yes, no = (1, 0) if are_numbers else ("true", "false")
     tally.note(f"Read {yes} as {outcome}, and {no} as any other outcome.")
 
@@ -116,5 +118,8 @@ def _may_be_yes_or_no(sample: Sample) -> bool:
     return (roll.min_result, roll.max_result) == (0, 1)
 
 
-def _said(result: Result) -> Result:
-    return YES_OR_NO[result] if isinstance(result, int) else result
+def _rename(tally: Tally, samples: Sequence[Sample], names: Mapping[Result, Result]) -> None:
+    for sample in samples:
+        sample.counts = Counter({names.get(r, r): n for r, n in sample.counts.items()})
+        sample.first_seen = {names.get(r, r): at for r, at in sample.first_seen.items()}
+    tally.sequence = [(sample, names.get(r, r)) for sample, r in tally.sequence]

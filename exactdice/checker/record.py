@@ -33,10 +33,6 @@ class Record(NamedTuple):
     def is_understood(self) -> bool:
         return not self.text or self.total is not None or bool(self.dice)
 
-    def plain_dice(self) -> str:
-        """A formula for the dice that were thrown, whatever was made of them."""
-        return "+".join(f"{len(group.faces)}d{group.sides}" for group in self.dice if group.sides)
-
     def without_tiebreaker(self) -> "Record":
         """Initiative is often 1d20+3+0.14, and the decimal is no part of the roll."""
         decimal = _TIEBREAKER.search(self.formula)
@@ -55,6 +51,10 @@ class MixedKindsError(ExactDiceError):
 
 class NotTestableError(ExactDiceError):
     """A record that was read, but holds a roll that cannot be tested. It never stops a check."""
+
+
+class NotUnderstoodError(NotTestableError):
+    """Its result may be the reason, so the rolls that are left may be no fair sample."""
 
 
 class NoRollError(NotTestableError):

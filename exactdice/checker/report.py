@@ -108,8 +108,9 @@ class Check(Report):
         findings = self.findings
         if findings.contradictions:
             yield f"The printed dice contradict {counted(findings.contradictions, 'roll')}."
-            for place, sample, description in findings.faults:
-                yield f"{place}, {sample.question}: {description}."
+            for place, sample, description in findings.tally.faults:
+                if sample.faults and sample in findings.samples:
+                    yield f"{place}, {sample.question}: {description}."
         yield from islice(self._impossible(), 2 * _NAMED)
         said: set[str] = set()
         for test in findings.failed:
@@ -182,17 +183,16 @@ class Check(Report):
         notes = [*self._order(), *tally.notes]
         if findings.is_excused:
             notes.append("Some results are too few, but the lines not understood may hold them.")
-        for reason, skipped in tally.skipped.items():
-            verb = "Skipped" if skipped.is_a_roll else "Passed over"
-            records, place = counted(skipped.records, "record"), skipped.first_place
-            first = "at" if skipped.records == 1 else "from"
+        for (reason, is_a_roll), skipped in tally.skipped.items():
+            verb, first = "Skipped" if is_a_roll else "Passed over", "from" if skipped > 1 else "at"
+            records, place = counted(skipped, "record"), tally.first_skipped[reason]
             notes.append(f"{verb} {records}, {first} {place[0].lower()}{place[1:]}: {reason}")
         if bare := sum(sample.without_total for sample in findings.samples):
             notes.append(
                 f"No total was found beside the dice of {counted(bare, 'roll')}, so a wrong sum "
                 "would not show there."
             )
-        if unfollowed := [str(s.question) for s in findings.samples if s.unfollowed]:
+        if unfollowed := [str(s.question) for s in findings.samples if s.is_unfollowed]:
             notes.append(
                 f"Of {listed_up_to(unfollowed, _NAMED)} no total is worked out again: the "
                 "printed dice cannot all be followed."

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from exactdice import limits
 from exactdice.checker.expectation import as_reported, chances_of, likely, names_of
 from exactdice.checker.record import OURS, NoRollError, NotTestableError, Record
-from exactdice.checker.sample import Roller, Sample
+from exactdice.checker.sample import Sample
 from exactdice.distribution.odds import Odds
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import counted, listed_up_to, quoted
@@ -22,6 +22,9 @@ COLUMN = re.compile(r"@(?:\{([^}]+)\}|(\w+))")
 _ANY_NUMBER = range(-1000, 1001)
 _COMPARED = 60
 _NAMED = 5
+
+Entry = tuple[Sample, Question | None]
+"""Where a record is counted, and the roll by whose rules its dice fell, if the record names it."""
 
 
 class Roster:
@@ -56,32 +59,26 @@ class Roster:
 
     def _parses(self, text: str) -> bool:
         with suppress(ExactDiceError):
-            return bool(self._parsed(text, None))
+            return bool(self.parsed(text))
         return False
 
-    def entry_of(self, record: Record) -> tuple[Sample, Roller]:
-        try:
-            return self.entry(record.formula, record.dialect)
-        except NotTestableError:
-            if not (record.only_faces and record.plain_dice()):
-                raise
-            return self.entry(record.plain_dice(), OURS)
-
-    def entry(self, formula: str, dialect: str | None) -> tuple[Sample, Roller]:
-        found = self._entry(formula, dialect)
+    def entry_of(self, record: Record) -> Entry:
+        found = self._entry(record.formula, record.dialect)
+        if record.only_faces and (not record.formula or isinstance(found, NotTestableError)):
+            # The dice that were thrown stand for the roll, whatever was made of them.
+            dice = "+".join(f"{len(g.faces)}d{g.sides}" for g in record.dice if g.sides)
+            found = self._entry(dice, OURS) if dice else found
         if isinstance(found, ExactDiceError):
             raise type(found)(*found.args)
         return found
 
-    def _entry_or_error(
-        self, formula: str, dialect: str | None
-    ) -> tuple[Sample, Roller] | ExactDiceError:
+    def _entry_or_error(self, formula: str, dialect: str | None) -> Entry | ExactDiceError:
         try:
             return self._new_entry(formula, dialect)
         except ExactDiceError as error:
             return error.with_traceback(None)
 
-    def _parsed(self, formula: str, dialect: str | None) -> Question:
+    def parsed(self, formula: str, dialect: str | None = None) -> Question:
         if dialect is None:
             return self.words.for_logs(self.words.dialect).parse(formula)
         return self.words.for_logs(dialect or None).parse_strictly(formula)
@@ -95,11 +92,11 @@ class Roster:
             self.samples[query] = Sample(question, solved(question), self._floor)
         return self.samples[query]
 
-    def _new_entry(self, formula: str, dialect: str | None) -> tuple[Sample, Roller]:
+    def _new_entry(self, formula: str, dialect: str | None) -> Entry:
         if not formula:
             raise NotTestableError("it names no roll.")
         try:
-            sample = self._sample(self._parsed(formula, dialect))
+            sample = self._sample(self.parsed(formula, dialect))
         except ExactDiceError as error:
             if isinstance(error, LimitError):
                 self._require_room()
@@ -110,7 +107,7 @@ class Roster:
             raise NoRollError("it rolls no dice.")
         if dialect is None:
             sample.formula = formula
-        return sample, Roller(sample.question, is_its_own=True)
+        return sample, sample.question
 
     def other_readings(self, sample: Sample) -> Iterator[tuple[str, Question]]:
         """What its formula means in each dialect, where nothing says whose notation it is."""
@@ -137,9 +134,8 @@ class Template(Roster):
         query = COLUMN.sub(lambda found: str(numbers[found[1] or found[2]]), self.template)
         return re.sub(r"([-+]) ?-", lambda signs: "-" if signs[1] == "+" else "+", query)
 
-    def _new_entry(self, formula: str, dialect: str | None) -> tuple[Sample, Roller]:
-        sample = self._sample(self.words.parse(formula))
-        return sample, Roller(sample.question, is_its_own=False)
+    def _new_entry(self, formula: str, dialect: str | None) -> Entry:
+        return self._sample(self.words.parse(formula)), None
 
 
 class OneQuery(Roster):
@@ -153,21 +149,20 @@ class OneQuery(Roster):
         self.names = names_of(self.asked.odds)
         self.likely = likely(as_reported(self.asked.odds, floor))
 
-    def _new_entry(self, formula: str, dialect: str | None) -> tuple[Sample, Roller]:
-        query = Roller(self.asked.question, is_its_own=False)
+    def _new_entry(self, formula: str, dialect: str | None) -> Entry:
+        asked = self.asked
         if not formula:
-            return self.asked, query
-        try:
-            question = self._parsed(formula, dialect)
-            if str(question) == str(query.question) or self._is_asked(solved(question)):
-                return self.asked, Roller(question, is_its_own=True)
+            return asked, None
+        with suppress(ExactDiceError):
+            question = self.parsed(formula, dialect)
+            if str(question) == str(asked.question) or self._is_asked(solved(question)):
+                return asked, question
             formula = str(question)
-        except ExactDiceError:
-            pass
         if formula not in self.samples:
             self._require_room()
-        other = Sample(query.question, self.asked.odds, self._floor, is_aside=True)
-        return self.samples.setdefault(formula, other), query
+            self.samples[formula] = Sample(asked.question, asked.odds, self._floor)
+            self.samples[formula].is_aside = True
+        return self.samples[formula], None
 
     def _is_asked(self, odds: Odds) -> bool:
         """Not every roll can be compared whole, and exact chances never agree by luck."""

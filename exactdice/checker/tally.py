@@ -2,99 +2,78 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
 
 from exactdice import limits
+from exactdice.checker.batches import Key, batches, remembered
 from exactdice.checker.expectation import Result, result_in
 from exactdice.checker.numerals import cleaned, count_of
-from exactdice.checker.record import MixedKindsError, NoRollError, NotTestableError, Record
-from exactdice.checker.roster import Roster
+from exactdice.checker.record import (
+    MixedKindsError,
+    NoRollError,
+    NotTestableError,
+    NotUnderstoodError,
+    Record,
+)
+from exactdice.checker.roster import Roster, Template
 from exactdice.checker.sample import Sample
 from exactdice.doors import door
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import quoted
 
-BATCH = 2000
-REMEMBERED = 4096
-"""How many different records a reader keeps, so as not to read them again."""
 TOTALS = ("total", "totals", "sum", "grand total", "total result", "all")
 
 _REASONS = 8
 _FAULTS = 20
-_QUOTED = 60
 _AMBIGUOUS_COUNT = re.compile(r"[1-9][0-9]{0,2}\.000")
 
-Item = TypeVar("Item", bound=Hashable)
 PlaceOf = Callable[[int], str]
 """Names the place, such as "Line 12", of the item at an index."""
+Reader = Callable[[Key], Iterable[Record]]
 Rolled = tuple[Sample, Result]
 
 
-class Fault(NamedTuple):
-    place: str
-    sample: Sample
-    description: str
-
-
 @dataclass
-class Skipped:
-    first_place: str
-    is_a_roll: bool
-    records: int = 0
-
-
 class Tally:
-    def __init__(
-        self,
-        roster: Roster,
-        column: str | None = None,
-        *,
-        are_counts: bool = False,
-        skip_unreadable: bool = False,
-    ) -> None:
-        self.roster, self.column = roster, column
-        self.are_counts, self.skip_unreadable = are_counts, skip_unreadable
-        self.heading = ""
-        """What the log calls its results."""
-        self.of_log = ""
-        """What follows each place to say which log it is in, where there are several."""
-        self.notes: list[str] = []
-        """How the log was read."""
-        self.skipped: dict[str, Skipped] = {}
-        """By the reason."""
-        self.not_understood = 0
-        """Lines of free text, where how a roll is printed may depend on its result."""
-        self.faults: list[Fault] = []
-        """The first few rolls that contradict themselves."""
-        self.sequence: list[Rolled] = []
-        """The first rolls, in their order. A table of counts has none."""
-        self._faults_kept: Counter[bool] = Counter()
-        self._since_total = 0
+    roster: Roster
+    column: str | None = None
+    are_counts: bool = False
+    skip_unreadable: bool = False
+    heading: str = ""
+    """What the log calls its results."""
+    of_log: str = ""
+    """What follows each place to say which log it is in, where there are several."""
+    notes: list[str] = field(default_factory=list)
+    """How the log was read."""
+    skipped: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    """By the reason, and by whether such a record holds a roll."""
+    first_skipped: dict[str, str] = field(default_factory=dict)
+    """The first place of each reason."""
+    not_understood: int = 0
+    """Rolls whose result may be the reason why they were skipped."""
+    faults: list[tuple[str, Sample, str]] = field(default_factory=list)
+    """The first few rolls that contradict themselves: where, which and how."""
+    sequence: list[Rolled] = field(default_factory=list)
+    """The first rolls, in their order. A table of counts has none."""
+    _faults_kept: Counter[bool] = field(default_factory=Counter)
+    _since_total: int = 0
 
     def result(self, cell: str) -> Result | None:
         return result_in(cell, self.roster.names)
-
-    @property
-    def unread(self) -> int:
-        """How many records hold a roll that could not be read or tested."""
-        return sum(reason.records for reason in self.skipped.values() if reason.is_a_roll)
 
     def note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
 
-    def add(
-        self, items: Sequence[Item], read: Callable[[Item], Iterable[Record]], place_of: PlaceOf
-    ) -> None:
+    def add(self, items: Sequence[Key], read: Reader[Key], place_of: PlaceOf) -> None:
         """Each different item, such as a line, is read only once."""
-        rolled: dict[Item, list[Rolled]] = {}
-        faults: dict[Item, list[tuple[Sample, str]]] = {}
+        rolled: dict[Key, list[Rolled]] = {}
+        faults: dict[Key, list[tuple[Sample, str]]] = {}
 
-        def first_place(item: Item) -> str:
+        def first_place(item: Key) -> str:
             return place_of(items.index(item))
 
         for item, times in Counter(items).items():
@@ -117,20 +96,17 @@ class Tally:
             for sample, fault in faults.get(item, ()):
                 if self._faults_kept[sample.is_aside] < _FAULTS:
                     self._faults_kept[sample.is_aside] += 1
-                    self.faults.append(Fault(place_of(index) + self.of_log, sample, fault))
+                    self.faults.append((place_of(index) + self.of_log, sample, fault))
 
-    def add_cells(self, cells: Sequence[str], place_of: PlaceOf) -> None:
-        self.add(cells, lambda cell: [Record(cell)], place_of)
+    def add_cells(self, cells: Sequence[str | int], place_of: PlaceOf) -> None:
+        self.add(cells, lambda cell: [Record(str(cell))], place_of)
 
-    def add_all(
-        self,
-        numbered: Iterator[tuple[int, Item]],
-        read: Callable[[Item], Iterable[Record]],
-        place: PlaceOf,
-    ) -> None:
-        """Any number of items, each with the number that names its place."""
-        while batch := list(islice(numbered, BATCH)):
-            self.add([item for _, item in batch], read, lambda index: place(batch[index][0]))
+    def add_all(self, placed: Iterable[tuple[str, Key]], read: Reader[Key]) -> None:
+        """Any number of items, each after its place."""
+        read = remembered(read)
+        for batch in batches(placed):
+            places, items = zip(*batch, strict=True)
+            self.add(items, read, places.__getitem__)
 
     def add_counted(self, record: Record, count_cell: str, place: str) -> None:
         label, text, count = cleaned(record.total or ""), cleaned(count_cell), count_of(count_cell)
@@ -161,10 +137,9 @@ class Tally:
             record = record.without_tiebreaker()
         try:
             if not record.is_understood:
-                self.not_understood += times
-                raise NotTestableError(f"{quoted(record.text, _QUOTED)} is not understood.")
-            sample, roller = self.roster.entry_of(record)
-            reading = sample.read(record, roller)
+                raise NotUnderstoodError(f"{quoted(record.text)} is not understood.")
+            sample, named = self.roster.entry_of(record)
+            reading = sample.read(record, named)
         except ExactDiceError as error:
             # Anything may be said in a chat, so nothing there stops a check.
             is_talk = record.text and not isinstance(error, LimitError | NotTestableError)
@@ -182,8 +157,17 @@ class Tally:
             hint = "" if isinstance(error, MixedKindsError) else f" {skipping} passes over it."
             raise ExactDiceError(f"{place()}: {error}{hint}") from None
         is_a_roll, reason = not isinstance(error, NoRollError), str(error)
-        if is_a_roll and reason not in self.skipped and len(self.skipped) >= _REASONS:
+        if is_a_roll and reason not in self.first_skipped and len(self.skipped) >= _REASONS:
             reason = "it cannot be read either, for other reasons."
-        if reason not in self.skipped:
-            self.skipped[reason] = Skipped(place() + self.of_log, is_a_roll)
-        self.skipped[reason].records += times
+        if reason not in self.first_skipped:
+            self.first_skipped[reason] = place() + self.of_log
+        self.skipped[reason, is_a_roll] += times
+        self.not_understood += times if isinstance(error, NotUnderstoodError) else 0
+
+    def lacking(self, column: str | None, instead: str) -> ExactDiceError:
+        """The error for a log without a column that is needed."""
+        if column is None and isinstance(self.roster, Template):
+            column = self.roster.columns[0]
+        if column is not None:
+            return ExactDiceError(f"The log has no column {quoted(column)}. {instead}")
+        return ExactDiceError(f"The log does not say what was rolled: {door().name_the_roll()}.")

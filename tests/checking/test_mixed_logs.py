@@ -33,7 +33,7 @@ def test_a_fair_campaign_in_every_shape(run, shape):
     plain_d20 = sum(roll.thrown[0].group == (1, 20, "") for roll in rolls)
     assert found["groups"][0] == {"query": "1d20", "rolls": plain_d20, "verdict": "consistent"}
     samples = report.findings.samples
-    assert not any(sample.unfollowed for sample in samples)
+    assert not any(sample.is_unfollowed for sample in samples)
     totals = sum(result * n for sample in samples for result, n in sample.counts.items())
     assert totals == sum(roll.total for roll in rolls)
 

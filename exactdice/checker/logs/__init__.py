@@ -16,12 +16,14 @@ from exactdice.checker.logs import (
     json_logs,
     line_logs,
     python_logs,
+    roll20,
 )
 from exactdice.checker.logs.source import Source, opened, text_blocks
 from exactdice.checker.tally import Tally
 from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 
+_HEAD = 20_000
 _ZIP = b"PK\x03\x04"
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 # A bracket may also open a time stamp, a title or a list of dice, which no JSON value follows.
@@ -48,7 +50,7 @@ def read_log(log: Source, tally: Tally) -> None:
 
 
 def _read_text(start: str, rest: Iterator[str], tally: Tally, in_memory: bool) -> None:
-    blocks = chain([start], rest)
+    blocks, head = chain([start], rest), start[:_HEAD]
     is_json = _JSON_START.match(start) and not _ROLLER_START.match(start)
     if "\0" in start:
         raise ExactDiceError(
@@ -57,27 +59,23 @@ def _read_text(start: str, rest: Iterator[str], tally: Tally, in_memory: bool) -
         )
     if not start.strip() and not tally.roster.asked:
         raise ExactDiceError("The log is empty.")
-    if start.lstrip().startswith("<") and fantasy_grounds.is_chat_log(start):
+    if head.lstrip().startswith("<") and fantasy_grounds.SIGNS.search(head):
         fantasy_grounds.read(blocks, tally)
-    elif _HTML_START.match(start) and discord.is_page(start):
-        discord.read_page(blocks, tally)
     elif _HTML_START.match(start):
-        from exactdice.checker.logs import roll20
-
-        roll20.read(blocks, tally)
-    elif is_json and foundry.is_database(start):
+        (discord.read_page if "chatlog__" in start else roll20.read)(blocks, tally)
+    elif is_json and '"_id"' in start and foundry.MESSAGE_SIGNS.search(start):
         foundry.read_database(start, blocks, tally, in_memory=in_memory)
-    elif is_json and not tally.column and discord.is_json_export(start):
+    elif is_json and not tally.column and discord.JSON_SIGNS.search(head):
         discord.read_json(blocks, tally)
-    elif python_logs.is_printed(start):
-        json_logs.read(*python_logs.as_json(start, rest), tally)
+    elif python_logs.START.match(start):
+        json_logs.read(python_logs.as_json(start), map(python_logs.as_json, rest), tally)
     elif is_json:
         json_logs.read(start, rest, tally)
-    elif foundry.is_export(start):
+    elif foundry.EXPORT_SIGNS.search(head):
         foundry.read_export(blocks, tally)
-    elif not tally.column and discord.is_csv_export(start):
-        discord.read_csv(start, blocks, tally)
-    elif discord.is_text_export(start):
+    elif not tally.column and (header := discord.CSV_HEADER.search(head[:500])):
+        discord.read_csv(blocks, header[1], tally)
+    elif discord.TEXT_SIGNS.search(head):
         discord.read_text(blocks, tally)
     else:
         line_logs.read(start, rest, tally)

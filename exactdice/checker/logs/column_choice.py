@@ -6,13 +6,7 @@ from collections.abc import Sequence
 from exactdice import limits
 from exactdice.checker.logs import column_sums, shape
 from exactdice.checker.logs.column_sums import MODIFIER_NAMES
-from exactdice.checker.logs.columns import (
-    COUNT_NAMES,
-    INDEX_NAMES,
-    Column,
-    Columns,
-    lacking,
-)
+from exactdice.checker.logs.columns import COUNT_NAMES, INDEX_NAMES, Column, Columns
 from exactdice.checker.logs.notation import DICE, KEEPS
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned
@@ -159,7 +153,7 @@ def _what_was_rolled(
         best = max(columns, key=lambda c: scores[c.place])
     if not any(scores[best.place]):
         if not tally.roster.asked:
-            raise lacking(tally, None, "")
+            raise tally.lacking(None, "")
         return {}
     is_worded = not any(map(DICE.search, best.cells))
     targets = [c for c in columns if c.named(_TARGET_NAMES)] if is_worded else []

@@ -79,7 +79,7 @@ def _rows(cells: Sequence[Sequence[str]], roles: dict[str, Column], roster: Rost
     @cache
     def mean_and_modifier(formula: str) -> tuple[float, int] | None:
         with suppress(ExactDiceError):
-            question = roster.words.for_logs(roster.words.dialect).parse(formula)
+            question = roster.parsed(formula)
             return float(solved(question).distribution.mean()), question.without_modifier()[1]
         return None
 

@@ -13,7 +13,6 @@ from exactdice.checker.numerals import cleaned, count_of, whole_number
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
 from exactdice.checker.tally import PlaceOf, Tally
-from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
 
@@ -168,12 +167,3 @@ def _number(cell: str) -> int:
     if number is None:
         raise ExactDiceError(f"the roll needs a whole number, and gets {quoted(cell)}.")
     return number
-
-
-def lacking(tally: Tally, column: str | None, instead: str) -> ExactDiceError:
-    """The error for a log without a column that is needed."""
-    if column is None and isinstance(tally.roster, Template):
-        column = tally.roster.columns[0]
-    if column is not None:
-        return ExactDiceError(f"The log has no column {quoted(column)}. {instead}")
-    return ExactDiceError(f"The log does not say what was rolled: {door().name_the_roll()}.")

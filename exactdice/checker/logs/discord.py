@@ -3,27 +3,30 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 
-from exactdice.checker.logs import avrae, dice_maiden, json_source, roller_lines, web_pages
+from exactdice.checker.batches import remembered
+from exactdice.checker.logs import avrae, dice_maiden, roller_lines, web_pages
+from exactdice.checker.logs.json_source import objects_in, parsed
 from exactdice.checker.logs.notation import DICE
-from exactdice.checker.logs.source import line, lines_of
+from exactdice.checker.logs.source import lines_of, placed_lines
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.record import NotTestableError, Record
 from exactdice.checker.roster import Roster
-from exactdice.checker.tally import REMEMBERED, PlaceOf, Tally
+from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError
 
-_CSV_HEADER = re.compile(
+CSV_HEADER = re.compile(
     r"^(?=.*\bcontent\b)(?=.*\bauthor).*?([,;\t])", re.MULTILINE | re.IGNORECASE
 )
-_TEXT_SIGNS = re.compile(
+# Or those of a bot's messages that were copied out of a channel.
+TEXT_SIGNS = re.compile(
     r"^Guild: .*\nChannel: |^\*\*Total\*\*: |Request: (?:`|.* Rolls?: )"
     r"|d[0-9]\w* \([^=\n]* = `|^(?:To Hit|Result): [^(\n]*d[0-9]\w* \(.*(?: = |\nTotal: )",
     re.MULTILINE,
 )
-_JSON_KEYS = re.compile(r'"messages"\s*:\s*\[\s*\{')
+JSON_SIGNS = re.compile(r'"messages"\s*:\s*\[\s*\{.*?"content"', re.DOTALL)
 _CUT = re.compile(r"<(?:div|span)\b[^<>]*?\bclass=\"?chatlog__(?!markdown)([a-z-]+)")
 _SAID = ("content", "embed-description", "embed-field-value")
 _IS_BOT = {"author": False, "author-name": False}
@@ -32,103 +35,72 @@ _MARKDOWN = {"strong": "**", "b": "**", "s": "~~", "code": "`", "br": "\n", "div
 _WHAT_FELL = re.compile(r"[(\[][*~]*[0-9]+\b|[^<>]=|->")
 _OMITTED = re.compile(r"\[([0-9]{1,3}) results omitted")
 
-Lines = Iterable[tuple[int, str]]
-
-
-def is_csv_export(start: str) -> bool:
-    return bool(_CSV_HEADER.search(start[:500]))
-
-
-def is_text_export(start: str) -> bool:
-    """Or a bot's messages that were copied out of one."""
-    return bool(_TEXT_SIGNS.search(start[:20_000]))
-
-
-def is_json_export(start: str) -> bool:
-    return bool(_JSON_KEYS.search(start[:5000])) and '"content"' in start
-
-
-def is_page(start: str) -> bool:
-    return "chatlog__" in start
+Lines = Iterable[tuple[str, str]]
+"""Each after its place."""
 
 
 def read_page(blocks: Iterable[str], tally: Tally) -> None:
-    def lines() -> Iterator[tuple[int, str]]:
-        is_bot = True
+    def lines() -> Lines:
+        is_bot, as_markdown = True, remembered(_as_markdown)
         for number, kind, html in web_pages.pieces(blocks, _CUT):
             is_bot = _IS_BOT.get(kind, is_bot)
             if is_bot and kind in _SAID:
-                yield from ((number, text) for text in _as_markdown(html).split("\n"))
+                yield from ((f"Line {number}", text) for text in as_markdown(html).split("\n"))
 
-    _add(lines(), tally, line)
+    _add(lines(), tally)
 
 
-@lru_cache(REMEMBERED)
 def _as_markdown(html: str) -> str:
     return "".join(_MARKDOWN.get(r.tag.lstrip("/"), "") + r.text for r in web_pages.runs(html))
 
 
 def read_text(blocks: Iterable[str], tally: Tally) -> None:
-    _add(enumerate(lines_of(blocks), 1), tally, line)
+    _add(placed_lines(lines_of(blocks)), tally)
 
 
-def read_csv(start: str, blocks: Iterable[str], tally: Tally) -> None:
-    def lines() -> Iterator[tuple[int, str]]:
-        content, number = None, 1
+def read_csv(blocks: Iterable[str], delimiter: str, tally: Tally) -> None:
+    def lines() -> Lines:
+        rows = csv.reader(lines_of(blocks), delimiter=delimiter, skipinitialspace=True)
+        headers = (names for row in rows if "content" in (names := list(map(cleaned, row))))
         try:
+            content, number = next(headers, ["content"]).index("content"), rows.line_num + 1
             for row in rows:
-                if content is None:
-                    names = list(map(cleaned, row))
-                    content = names.index("content") if "content" in names else None
-                elif content < len(row):
-                    yield from enumerate(row[content].split("\n"), number)
+                yield from placed_lines("".join(row[content : content + 1]).split("\n"), number)
                 number = rows.line_num + 1
         except csv.Error as error:
-            raise ExactDiceError(f"{line(number)} cannot be read as a row: {error}.") from None
+            raise ExactDiceError(
+                f"Line {rows.line_num} cannot be read as a row: {error}."
+            ) from None
 
     tally.note(
         "Discord's CSV holds no embeds, where Avrae puts its attacks, checks and saves. To test "
         "those too, export the channel as HTML, JSON or text."
     )
-    header = _CSV_HEADER.search(start)
-    rows = csv.reader(
-        lines_of(blocks), delimiter=header[1] if header else ",", skipinitialspace=True
-    )
-    _add(lines(), tally, line)
+    _add(lines(), tally)
 
 
 def read_json(blocks: Iterable[str], tally: Tally) -> None:
-    with json_source.parser() as ijson:
-        messages = enumerate(ijson.items(json_source.file_of(blocks), "messages.item"), 1)
-        answers = (pair for pair in messages if not _is_typed(pair[1]))
-        texts = ((number, text) for number, message in answers for text in _texts(message))
-        lines = ((number, part) for number, text in texts for part in text.split("\n"))
-        _add(lines, tally, "Message {}".format)
+    messages = enumerate(chain.from_iterable(parsed(blocks, "items", "messages.item")), 1)
+    _add(((f"Message {n}", text) for n, message in messages for text in _said(message)), tally)
 
 
-def _is_typed(message: object) -> bool:
-    author = message.get("author") if isinstance(message, dict) else None
-    return isinstance(author, dict) and author.get("isBot") is False
+def _said(message: object) -> Iterator[str]:
+    """The lines of a bot's message, of its embeds and of their fields."""
+    if not any(part.get("isBot") is False for part in objects_in(message, ["author"])):
+        for part in objects_in(message, ["embeds", "fields"]):
+            for key in ("content", "description", "value"):
+                yield from str(part[key]).split("\n") if key in part else ()
 
 
-def _texts(value: object) -> Iterator[str]:
-    """What a message says, and what its embeds and their fields do."""
-    if isinstance(value, dict):
-        yield from (str(value[key]) for key in ("content", "description", "value") if key in value)
-        for inner in [*(value.get("embeds") or ()), *(value.get("fields") or ())]:
-            yield from _texts(inner)
-
-
-def _add(lines: Lines, tally: Tally, place: PlaceOf) -> None:
+def _add(lines: Lines, tally: Tally) -> None:
     tally.note("Read as a Discord channel. Only a bot's answers are rolls, not what players typed.")
-    read = lru_cache(REMEMBERED)(partial(_records, tally.roster))
-    tally.add_all(_with_context(lines), read, place)
+    tally.add_all(_with_context(lines), partial(_records, tally.roster))
 
 
-def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
+def _with_context(lines: Lines) -> Iterator[tuple[str, tuple[str, str]]]:
     """The lines that may hold a roll, each after the earlier line that it goes on from, if any."""
-    request, (held_at, held) = "", (0, "")
-    for number, text in chain(lines, [(0, "")]):
+    request = held_at = held = ""
+    for place, text in chain(lines, [("", "")]):
         text = text.strip()
         if avrae.TOTAL_LINE.match(text) and " = " not in held:
             yield held_at, (held, text)
@@ -136,14 +108,14 @@ def _with_context(lines: Lines) -> Iterator[tuple[int, tuple[str, str]]]:
         elif _may_be_a_roll(held):
             yield held_at, ("", held)
         if request and dice_maiden.SET_LINE.match(text):
-            yield number, (request, text)
+            yield place, (request, text)
             text = ""
         elif omitted := _OMITTED.match(text):
-            yield from [(number, ("", text))] * int(omitted[1])
+            yield from [(place, ("", text))] * int(omitted[1])
         elif text and not text.startswith("*Note"):
             request = text if "Request: " in text else ""
         # A player may quote a roll, or ask for one.
-        held_at, held = number, "" if text.startswith((">", "!", "/")) else text
+        held_at, held = place, "" if text.startswith((">", "!", "/")) else text
 
 
 def _may_be_a_roll(text: str) -> bool:

@@ -8,15 +8,13 @@ A die's letter may be its colour. With advantage, the formula shows only the die
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from exactdice.checker.logs import web_pages
-from exactdice.checker.logs.source import line
 from exactdice.checker.record import OURS, NotTestableError, Record
-from exactdice.checker.tally import REMEMBERED, Tally
+from exactdice.checker.tally import Tally
 from exactdice.figures import quoted
 
-_PAGE = re.compile(r"<b>(?:Chat log|Session) started at |<font color=.*</font> \[.* = ")
+SIGNS = re.compile(r"<b>(?:Chat log|Session) started at |<font color=.*</font> \[.* = ")
 _CUT = re.compile(r"<(font)\b")
 _WHO_AND_WHAT = re.compile(r"[^>]*>([^:<]*)[:<].*?/font>\s*\[([^\]=]*[a-zA-Z][^\]=]*)", re.DOTALL)
 _ROLL = re.compile(r"\s*\[(.*?) ?= ?(-?[0-9]+)\]\s*")
@@ -33,16 +31,12 @@ _HARMLESS = re.compile(
 )
 
 
-def is_chat_log(start: str) -> bool:
-    return bool(_PAGE.search(start[:20_000]))
-
-
 def read(blocks: Iterable[str], tally: Tally) -> None:
     tally.note("Read as Fantasy Grounds' chat log, which shows each roll's total but no dice.")
-    tally.add_all(_rolls(blocks), _records, line)
+    tally.add_all(_rolls(blocks), _records)
 
 
-def _rolls(blocks: Iterable[str]) -> Iterator[tuple[int, tuple[str, bool]]]:
+def _rolls(blocks: Iterable[str]) -> Iterator[tuple[str, tuple[str, bool]]]:
     """Each with whether its player is known to reroll it.
 
     Only the rolls that were changed have a tag, but those that are left are no fair sample.
@@ -52,10 +46,9 @@ def _rolls(blocks: Iterable[str]) -> Iterator[tuple[int, tuple[str, bool]]]:
         if roll := _WHO_AND_WHAT.match(html):
             if _REROLLED.search(html):
                 rerolled.add(roll.groups())
-            yield number, (html, roll.groups() in rerolled)
+            yield f"Line {number}", (html, roll.groups() in rerolled)
 
 
-@lru_cache(REMEMBERED)
 def _records(message: tuple[str, bool]) -> list[Record]:
     html, is_rerolled = message
     if is_rerolled or _CHANGED.search(html):

@@ -3,29 +3,26 @@
 import json
 import os
 import re
-import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
-from functools import lru_cache, partial
-from itertools import count
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
-from exactdice import limits
 from exactdice.checker.logs import json_source
 from exactdice.checker.logs.notation import DICE
-from exactdice.checker.logs.source import line, lines_of
+from exactdice.checker.logs.source import if_damaged, lines_of, placed_lines
 from exactdice.checker.record import NotTestableError, Record
-from exactdice.checker.tally import REMEMBERED, PlaceOf, Tally
+from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError
 from exactdice.figures import counted
 from exactdice.query.printed import Printed
 
 DIALECT = "foundry"
 
-_MESSAGE = re.compile(r'"speaker"\s*:\s*\{|"rolls?"\s*:\s*\[?\s*"\{')
-_EXPORT = re.compile(r"^\[[^\]\n]*[0-9]:[0-9][^\]\n]*\] .*\n(.*\n){0,40}?-{27} *$", re.MULTILINE)
+MESSAGE_SIGNS = re.compile(r'"speaker"\s*:\s*\{|"rolls?"\s*:\s*\[?\s*"\{')
+EXPORT_SIGNS = re.compile(r"(?m)^\[[^\]\n]*[0-9]:[0-9][^\]\n]*\] .*\n(.*\n){0,40}?-{27} *$")
 _EXPORTED_ROLL = re.compile(r"(\S.*?) = ([^=]+) = (-?[0-9][0-9.e-]*)[\s,\"]*")
 _SIGN = re.compile(r" [-+] ")
 _INLINE_ROLL = re.compile(r'data-roll="(%7B[^"]*)"')
@@ -42,71 +39,48 @@ _DOUBLED_D20 = re.compile(r"\b[2-9](d20[r0-9<=]*(?:adv|dis))")
 _OWN_TOTAL = re.compile(r"persistent|bleed|\b(?!1d)[0-9]+d[0-9r<=]+(?:adv|dis)")
 _LEVELDB_KEY = b"!messages!"
 
-
-class _Save(NamedTuple):
-    """A message as it was written once. A later save of the same message takes its place."""
-
-    number: int
-    message: dict[str, Any]
-
-
-def is_database(start: str) -> bool:
-    return '"_id"' in start and bool(_MESSAGE.search(start))
+Saves = Iterable[tuple[int, Any]]
+"""Messages as they were written, numbered. A later save of the same message takes its place."""
 
 
 def read_database(start: str, blocks: Iterable[str], tally: Tally, *, in_memory: bool) -> None:
     if start.lstrip().startswith('{"'):
-        _add(_lines(blocks, tally), tally, line, in_memory)
+        _add(json_source.lines(blocks, tally), tally, "Line", in_memory)
     else:
-        with json_source.parser() as ijson:
-            path = "item" if start.lstrip().startswith("[") else ""
-            messages = ijson.items(json_source.file_of(blocks), path, multiple_values=True)
-            _add(map(_Save, count(1), messages), tally, json_source.record, in_memory)
-
-
-def _lines(blocks: Iterable[str], tally: Tally) -> Iterator[_Save]:
-    for number, text in enumerate(lines_of(blocks, limits.MESSAGE_LENGTH), 1):
-        try:
-            yield from [_Save(number, json_source.loads(text))] if text.strip() else []
-        except ValueError:
-            tally.unreadable(ExactDiceError("it is not valid JSON."), partial(line, number))
+        path = "item" if start.lstrip().startswith("[") else ""
+        messages = json_source.parsed(blocks, "items", path, multiple_values=True)
+        _add(enumerate(chain.from_iterable(messages), 1), tally, "Record", in_memory)
 
 
 def read_folder(folder: str | os.PathLike[str], tally: Tally) -> None:
     """Since version 11 the messages are a LevelDB. It is only read, so Foundry may be running."""
     from chromium_reader.leveldb import KeyState, RawLevelDb
 
-    def saves() -> Iterator[_Save]:
+    def saves() -> Saves:
         for entry in database.iterate_records_raw():
             if entry.user_key.startswith(_LEVELDB_KEY):
                 name = entry.user_key.removeprefix(_LEVELDB_KEY).decode()
                 gone = entry.state is KeyState.DELETED
                 message = {"$$deleted": True} if gone else json_source.loads(entry.value.decode())
-                yield _Save(entry.seq, message | {"_id": name})
+                yield entry.seq, message | {"_id": name}
 
     places = [Path(folder), Path(folder, "messages"), Path(folder, "data", "messages")]
     place = next((place for place in places if (place / "CURRENT").is_file()), None)
     if place is None:
-        raise ExactDiceError(
-            f"Cannot read {folder}: it is a folder, and holds no Foundry messages."
-        )
-    try:
-        with RawLevelDb(place) as database:
-            _add(saves(), tally, json_source.record)
-    except ExactDiceError:
-        raise
-    except (OSError, ValueError, TypeError, LookupError, EOFError, struct.error) as error:
-        raise ExactDiceError(f"Cannot read {place}: the database is damaged ({error}).") from None
+        raise ExactDiceError(f"Cannot read {folder}: it is a folder with no Foundry messages.")
+    damage = ExactDiceError(f"Cannot read {place}: the database is damaged.")
+    with if_damaged(damage), RawLevelDb(place) as database:
+        _add(saves(), tally, "Record")
 
 
-def _add(saves: Iterable[_Save], tally: Tally, place: PlaceOf, in_memory: bool = False) -> None:
+def _add(saves: Saves, tally: Tally, unit: str, in_memory: bool = False) -> None:
     """SQLite finds each message's last save, and spills to disk in place of filling the memory.
 
     A log that is in memory already touches no file.
     """
     import sqlite3
 
-    rows = (_row(*save) for save in saves if isinstance(save.message, dict))
+    rows = (_row(number, message) for number, message in saves if isinstance(message, dict))
     with closing(sqlite3.connect(":memory:" if in_memory else "")) as store:
         if in_memory:
             store.execute("pragma temp_store = memory")
@@ -114,19 +88,19 @@ def _add(saves: Iterable[_Save], tally: Tally, place: PlaceOf, in_memory: bool =
         store.executemany("insert into saves values (?, ?, ?, ?)", rows)
         latest = "select max(number), time, rolls from saves group by id order by time, 1"
         rolls = (
-            (number, roll)
+            (f"{unit} {number}", roll)
             for number, _, joined in store.execute(latest)
-            for roll in joined.split("\0")
+            for roll in joined.decode().split("\0")
             if roll
         )
         tally.note("Read as Foundry's chat messages, each as it was last saved.")
-        tally.add_all(rolls, _records, place)
+        tally.add_all(rolls, _records)
         gone = store.execute("select count(*) from saves where time is null").fetchone()[0]
     if gone:
         tally.note(f"Left out {counted(gone, 'deleted message')}.")
 
 
-def _row(number: int, message: dict[str, Any]) -> tuple[str, int, float | None, str]:
+def _row(number: int, message: dict[str, Any]) -> tuple[str, int, float | None, bytes]:
     rolls = message.get("rolls") or message.get("roll") or []
     rolls = rolls if isinstance(rolls, list) else [rolls]
     texts = [roll if isinstance(roll, str) else json.dumps(roll, default=float) for roll in rolls]
@@ -138,39 +112,24 @@ def _row(number: int, message: dict[str, Any]) -> tuple[str, int, float | None, 
         texts = [_TABLE_DRAW] * len(texts)
     time = message.get("timestamp")
     time = None if message.get("$$deleted") else float(time) if isinstance(time, int) else 0
-    return ascii(message.get("_id", number)), number, time, "\0".join(map(_storable, texts))
+    joined = "\0".join(texts).encode(errors="replace")
+    return ascii(message.get("_id", number)), number, time, joined
 
 
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
-
-
-@lru_cache(REMEMBERED)
 def _records(text: str) -> list[Record]:
     if text in (_CARD_ONLY, _TABLE_DRAW):
         raise NotTestableError(text)
-    try:
+    with if_damaged(NotTestableError("its roll is damaged.")):
         roll = json_source.loads(text)
+        # Dice stand in pools and parentheses too, and in the trees of Pathfinder's damage.
+        parts = json_source.objects_in(roll, _ROLLS_INSIDE)
         # Before version 0.7 a roll has only `dice`. Later that holds the dice of parentheses.
-        formula, terms = str(roll["formula"]), list(_dice_terms(roll)) or roll.get("dice", ())
-        total, dice = roll.get("total"), tuple(map(_printed, terms))
+        terms = [p for p in parts if "faces" in p and "die" not in p] or roll.get("dice", ())
+        formula, total, dice = str(roll["formula"]), roll.get("total"), tuple(map(_printed, terms))
         is_plain = roll.get("class", "Roll") == "Roll" and all(_follows(t, formula) for t in terms)
         if total is None or not is_plain:
             return [Record(None, formula, dice, DIALECT, only_faces=True)]
         return [Record(str(total), formula, dice, DIALECT)]
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise NotTestableError("its roll is damaged.") from None
-
-
-def _dice_terms(part: object) -> Iterator[dict[str, Any]]:
-    """Those in pools and parentheses too, and in the trees of Pathfinder's damage."""
-    if isinstance(part, list):
-        for inner in part:
-            yield from _dice_terms(inner)
-    elif isinstance(part, dict) and "faces" in part and "die" not in part:
-        yield part
-    elif isinstance(part, dict):
-        yield from _dice_terms([part.get(key) for key in _ROLLS_INSIDE])
 
 
 def _thrown(term: dict[str, Any]) -> list[dict[str, Any]]:
@@ -196,17 +155,13 @@ def _printed(term: dict[str, Any]) -> Printed:
     return Printed(faces, complete=True, sides=sides if is_known and faces else None)
 
 
-def is_export(start: str) -> bool:
-    return bool(_EXPORT.search(start[:20_000]))
-
-
 def read_export(blocks: Iterable[str], tally: Tally) -> None:
     tally.note(
         "Read as Foundry's exported chat log, which shows each group's value but no dice, and "
         "holds no roll that was made in a chat card."
     )
-    lines = enumerate(lines_of(blocks), 1)
-    tally.add_all((pair for pair in lines if " = " in pair[1]), _exported, line)
+    lines = placed_lines(lines_of(blocks))
+    tally.add_all((pair for pair in lines if " = " in pair[1]), _exported)
 
 
 def _exported(text: str) -> list[Record]:
@@ -222,8 +177,6 @@ def _exported(text: str) -> list[Record]:
         raise NotTestableError("a game system makes its total in its own way.")
     terms, values = _SIGN.split(formula), _SIGN.split(found[2])
     rolled = [value for term, value in zip(terms, values, strict=False) if DICE.match(term)]
-    is_a_sum = all(re.fullmatch(r"-?[0-9]{1,9}", value) for value in rolled) and len(terms) == len(
-        values
-    )
+    is_a_sum = len(terms) == len(values) and all(re.fullmatch(r"-?[0-9]{1,9}", v) for v in rolled)
     dice = tuple(Printed(value=int(value)) for value in rolled) if is_a_sum else ()
     return [Record(found[3], formula, dice, DIALECT)]

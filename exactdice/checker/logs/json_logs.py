@@ -3,51 +3,36 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from exactdice.checker.logs import column_choice, columns, json_source
-from exactdice.checker.logs.source import batch_of, line, lines_of
+from exactdice.checker.batches import BATCH, batches
+from exactdice.checker.logs import column_choice
+from exactdice.checker.logs.json_source import Events, items_among, lines, parsed
 from exactdice.checker.meanings import only_row_numbers
 from exactdice.checker.record import Record
-from exactdice.checker.tally import BATCH, Tally
+from exactdice.checker.tally import Tally
 from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 
 _OTHER_KEYS = 100
-_LATER_BATCH = 5000
 _SECOND_OBJECT = re.compile(r'\}\s*\{\s*"')
 _WHOLE_LINE = re.compile(r"\s*\{.*\}\s*\n\s*\{")
 
-Events = Iterator[tuple[str, str, Any]]
-
 
 def read(start: str, rest: Iterable[str], tally: Tally) -> None:
-    blocks = chain([start], rest)
-    file, column = json_source.file_of(blocks), tally.column
-    with json_source.parser() as ijson:
-        if start.lstrip().startswith("["):
-            _add_values(ijson.items(file, "item"), tally, column)
-        elif tally.skip_unreadable and _WHOLE_LINE.match(start):
-            _add_values(_sound_lines(blocks, tally), tally, column)
-        elif _SECOND_OBJECT.search(start):
-            _add_values(ijson.items(file, "", multiple_values=True), tally, column)
-        else:
-            events = ijson.parse(file)
-            _add_object(events, next(events)[0], tally, column)
-            next(events, None)  # the parser refuses whatever follows
-
-
-def _sound_lines(blocks: Iterable[str], tally: Tally) -> Iterator[object]:
-    """A streaming parser cannot go on past damage, so each line is parsed alone."""
-    for number, text in enumerate(lines_of(blocks), 1):
-        with suppress(ValueError):
-            yield from [json_source.loads(text, parse_float=str)] if text.strip() else []
-            continue
-        tally.unreadable(ExactDiceError("it is not valid JSON."), partial(line, number))
+    blocks, column = chain([start], rest), tally.column
+    if start.lstrip().startswith("["):
+        _add_values(parsed(blocks, "items", "item"), tally, column)
+    elif tally.skip_unreadable and _WHOLE_LINE.match(start):
+        _add_values(batches(value for _, value in lines(blocks, tally)), tally, column)
+    elif _SECOND_OBJECT.search(start):
+        _add_values(parsed(blocks, "items", "", multiple_values=True), tally, column)
+    else:
+        events = chain.from_iterable(parsed(blocks, "parse"))
+        _add_object(events, next(events)[0], tally, column)
+        next(events, None)  # the parser refuses whatever follows
 
 
 def _inside(events: Events, path: str) -> Events:
@@ -79,9 +64,8 @@ def _add_object(events: Events, path: str, tally: Tally, column: str | None) -> 
             return
         tally.heading = key
         if kind == "start_array":
-            with json_source.parser() as ijson:
-                values = ijson.items(_inside(events, inner_path), f"{inner_path}.item")
-                _add_values(values, tally, inner_column)
+            values = items_among(_inside(events, inner_path), f"{inner_path}.item")
+            _add_values(batches(values), tally, inner_column)
         else:
             _add_object(events, inner_path, tally, inner_column)
 
@@ -106,42 +90,37 @@ def _add_members(members: Iterator[tuple[str, str]], tally: Tally) -> bool:
     """Counts by result, or results by row number as pandas writes them. Were there any?"""
     sample = list(islice(members, BATCH))
     if sample and not tally.roster.asked:
-        raise columns.lacking(tally, None, "It holds only counts.")
+        raise tally.lacking(None, "It holds only counts.")
     if only_row_numbers([tally.result(key) for key, _ in sample], tally.roster.likely):
         tally.note("Read the keys as row numbers, and their values as results.")
-        _add_values((cell for _, cell in chain(sample, members)), tally, None)
+        _add_values(batches(cell for _, cell in chain(sample, members)), tally, None)
     else:
         for key, cell in chain(sample, members):
             tally.add_counted(Record(key), cell, f"Key {quoted(key)}")
     return bool(sample)
 
 
-def _add_values(values: Iterator[object], tally: Tally, column: str | None) -> None:
-    """Results, or records whose keys or places are columns."""
-    batch, number = batch_of(values, BATCH, lambda value: len(str(value))), 1
-    later = _LATER_BATCH if len(batch) == BATCH else len(batch)
-    keys = list(dict.fromkeys(key for record in batch for key in _fields(record)))
-    chosen = None
-    if keys and isinstance(batch[0], dict | list):
-        header = list(map(str, keys)) if isinstance(batch[0], dict) else None
-        chosen = column_choice.choose(
-            header, list(zip(*_cells(batch, keys), strict=True)), tally, column
-        )
-    elif batch and (column is not None or not tally.roster.asked):
-        raise columns.lacking(tally, column, "It is a plain list.")
-    while batch:
-        place = partial(_record, number)
+def _add_values(values: Iterator[list[Any]], tally: Tally, column: str | None) -> None:
+    """Batches of results, or of records whose keys or places are columns."""
+    first, chosen, done = next(values, []), None, 0
+    keys = list(dict.fromkeys(key for record in first[:BATCH] for key in _fields(record)))
+    if keys and isinstance(first[0], dict | list):
+        header = list(map(str, keys)) if isinstance(first[0], dict) else None
+        rows = list(zip(*_cells(first[:BATCH], keys), strict=True))
+        chosen = column_choice.choose(header, rows, tally, column)
+    elif first and (column is not None or not tally.roster.asked):
+        raise tally.lacking(column, "It is a plain list.")
+
+    def place(index: int) -> str:
+        return f"Record {done + index + 1}"
+
+    for batch in chain([first], values):
         if chosen:
             chosen.add_columns(_cells(batch, [keys[index] for index in chosen.places]), place)
-        elif set(map(type, batch)) == {int}:
-            tally.add(batch, lambda number: [Record(str(number))], place)
         else:
-            tally.add_cells(list(map(str, batch)), place)
-        batch, number = list(islice(values, later)), number + len(batch)
-
-
-def _record(first: int, index: int) -> str:
-    return json_source.record(first + index)
+            # Whole numbers are counted before they are spelt. True is 1 to Python, and no number.
+            tally.add_cells(batch if set(map(type, batch)) == {int} else [*map(str, batch)], place)
+        done += len(batch)
 
 
 def _cells(records: list[Any], keys: list[object]) -> list[list[str]]:

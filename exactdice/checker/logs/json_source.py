@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import accumulate, chain, compress, count
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain, pairwise
+from typing import Any
 
 from exactdice import limits
+from exactdice.checker.logs.source import lines_of
+from exactdice.checker.tally import Tally
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.figures import quoted
 
@@ -20,31 +22,17 @@ _REPAIRS = (
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},'))
 _DEEPER = dict.fromkeys(b"[{", 1) | dict.fromkeys(b"]}", -1)
 
-Event = tuple[str, str, Any]
-Item = TypeVar("Item")
+Events = Iterator[tuple[str, str, Any]]
+"""Each has a path, a kind and a value."""
 
 
-class Text:
-    """JSON that is measured on its way to the parser, which has no limits of its own."""
+class _Gauge:
+    """Measures JSON on its way to a parser, which has no limits of its own."""
 
-    def __init__(self, blocks: Iterable[str]) -> None:
-        self._chunks = _cut_at_commas(blocks)
+    def __init__(self) -> None:
         self._depth, self._is_in_string = 0, False
-        self._ticks, self._tick = count(1), 0
-        """One for each read and for each item, which is quicker than a call for each item."""
         self.length = self.values = 0
-        """Of what the parser has taken since it last gave anything back."""
-
-    def read(self, size: int = -1) -> bytes:
-        if not size:  # the parser asks whether this is text or bytes
-            return b""
-        last, self._tick = self._tick, next(self._ticks)
-        if self._tick > last + 1:
-            self.length = self.values = 0
-        _require_small(self.length, self.values)
-        data = next(self._chunks, b"")
-        self.measure(data)
-        return _strict(data) or (data and b" ")
+        """Of the record that is unfinished."""
 
     def measure(self, data: bytes) -> None:
         unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
@@ -58,56 +46,63 @@ class Text:
         self._depth = depths[-1]
         self.length, self.values = self.length + len(data), self.values + len(outside)
 
-    def one_by_one(self, items: Iterable[Item]) -> Iterator[Item]:
-        return compress(items, self._ticks)
 
-
-class Parser:
-    """Those of ijson's functions that logs need."""
-
-    def __init__(self, ijson: Any) -> None:
-        self._ijson = ijson
-
-    def parse(self, text: Text) -> Iterator[Event]:
-        return text.one_by_one(self._ijson.parse(text))
-
-    def kvitems(self, text: Text, path: str) -> Iterator[tuple[str, Any]]:
-        return text.one_by_one(self._ijson.kvitems(text, path))
-
-    def items(self, source: Text | Iterator[Event], path: str, **options: bool) -> Iterator[Any]:
-        if isinstance(source, Text):
-            return source.one_by_one(self._ijson.items(source, path, **options))
-        items: Iterator[Any] = self._ijson.items(_small_records(source, path), path)
-        return items
-
-
-@contextmanager
-def parser() -> Iterator[Parser]:
-    """Within it, ijson's errors become ours."""
+def parsed(blocks: Iterable[str], parser: str, *path: str, **options: bool) -> Iterator[list[Any]]:
+    """What one of ijson's parsers, such as "items", finds in each block."""
     import ijson
 
+    found, gauge = ijson.sendable_list(), _Gauge()
+    coroutine = getattr(ijson, f"{parser}_coro")(found, *path, **options)
     try:
-        yield Parser(ijson)
+        for data in _cut_at_commas(blocks):
+            gauge.measure(data)
+            coroutine.send(_strict(data) or b" ")
+            if found:
+                yield found.copy()
+                found.clear()
+                gauge.length = gauge.values = 0
+            _require_small(gauge.length, gauge.values)
+        coroutine.close()
     except ijson.JSONError as error:
         cause = quoted(str(error).partition("(right here)")[0], 120)
         raise ExactDiceError(f"The log is not valid JSON, or is cut short: {cause}.") from None
+    yield found
 
 
-def file_of(blocks: Iterable[str]) -> Text:
-    return Text(blocks)
+def items_among(events: Events, path: str) -> Any:
+    """The values at this path, built from their events."""
+    import ijson
+
+    return ijson.items(_small_records(events, path), path)
 
 
-def loads(text: str, **options: Any) -> Any:
+def lines(blocks: Iterable[str], tally: Tally) -> Iterator[tuple[int, Any]]:
+    """JSON Lines, numbered. Each is parsed alone, as a streaming parser stops at any damage."""
+    for number, text in enumerate(lines_of(blocks, limits.MESSAGE_LENGTH), 1):
+        try:
+            yield from [(number, loads(text))] if text.strip() else []
+        except ValueError:
+            tally.unreadable(
+                ExactDiceError("it is not valid JSON."), partial("Line {}".format, number)
+            )
+
+
+def loads(text: str) -> Any:
     """One record. Past a limit it raises a ValueError, as it does for damage."""
     if text.count("[") + text.count("{") > limits.LOG_NESTING:
-        measured = Text(())
-        measured.measure(text.encode(errors="replace"))
-        _require_small(measured.length, measured.values)
-    return json.loads(text, **options)
+        gauge = _Gauge()
+        gauge.measure(text.encode(errors="replace"))
+        _require_small(gauge.length, gauge.values)
+    return json.loads(text)
 
 
-def record(number: int) -> str:
-    return f"Record {number}"
+def objects_in(value: object, keys: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """This object, and all that are reached from it through these keys and through lists."""
+    if isinstance(value, dict):
+        yield value
+        value = [value[key] for key in keys if key in value]
+    for inner in value if isinstance(value, list) else ():
+        yield from objects_in(inner, keys)
 
 
 def _require_small(length: int, values: int) -> None:
@@ -118,7 +113,7 @@ def _require_small(length: int, values: int) -> None:
         )
 
 
-def _small_records(events: Iterator[Event], path: str) -> Iterator[Event]:
+def _small_records(events: Events, path: str) -> Events:
     length = values = 0
     for event in events:
         if event[0] == path and event[1] != "map_key":
@@ -132,13 +127,12 @@ def _small_records(events: Iterator[Event], path: str) -> Iterator[Event]:
 def _cut_at_commas(blocks: Iterable[str]) -> Iterator[bytes]:
     """So that no word or escape is cut in two."""
     waiting = ""
-    for block in chain(blocks, [""]):
+    for block, following in pairwise(chain(filter(None, blocks), [""])):
         text = waiting + block
         odd_backslash = (len(text) - len(text.rstrip("\\"))) % 2
-        cut = text.rfind(",") if "," in block[1:] else len(text) - odd_backslash
-        data, waiting = text[:cut].encode(), text[cut:]
-        if data:
-            yield data
+        cut = text.rfind(",") if following and "," in block[1:] else len(text) - odd_backslash
+        yield text[:cut].encode()
+        waiting = text[cut:]
 
 
 def _strict(data: bytes) -> bytes:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
 
-from exactdice.checker.logs import columns, histograms, roller_lines, shape, source, table_logs
+from exactdice.checker.batches import remembered
+from exactdice.checker.logs import histograms, roller_lines, shape, source, table_logs
 from exactdice.checker.logs.notation import UNIT
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
-from exactdice.checker.tally import REMEMBERED, PlaceOf, Tally
+from exactdice.checker.tally import PlaceOf, Tally
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed, quoted
 
@@ -25,7 +26,7 @@ _PIECE = 1 << 15
 _SEPARATORS = re.compile(r", +|[;\t ]+|,")
 
 
-def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.line) -> None:
+def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = "Line {}".format) -> None:
     if _is_a_row_of_results(start, tally):
         cells = _one_to_a_line(chain([start], rest))
         start, rest, place = next(cells), cells, "Result {}".format
@@ -61,7 +62,7 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = source.
         or (not tally.roster.asked and layout.form != shape.CHAT)
     ):
         only = f"The only one is {quoted(tally.heading)}." if headings else "It has no columns."
-        raise columns.lacking(tally, None if is_named else tally.column, only)
+        raise tally.lacking(None if is_named else tally.column, only)
     if layout.form == shape.HISTOGRAM:
         _read_histogram(source.lines_of(blocks), tally, place_of)
         return
@@ -141,7 +142,7 @@ def _reader(form: str, start: Sequence[str], tally: Tally) -> Callable[[str], li
     # The roller itself writes sentences if over a fifth of its rolls stand in one.
     in_prose = not with_dice and 5 * len(terse) < 4 * len(understood(in_prose=True))
 
-    @lru_cache(REMEMBERED)
+    @remembered
     def records(text: str) -> list[Record]:
         if shape.is_blank(text):
             return []

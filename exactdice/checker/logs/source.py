@@ -5,22 +5,19 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import islice
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from exactdice import limits, progress
 from exactdice.errors import ExactDiceError
 from exactdice.files import encoding_of, mark_as_input, reason
 
 BLOCK = 1 << 18
-_BATCH_LENGTH = 4 * BLOCK
 _GZIP = b"\x1f\x8b"
 
 Source = str | os.PathLike[str] | IO[bytes]
-Item = TypeVar("Item")
 
 
 @contextmanager
@@ -77,15 +74,16 @@ def lines_of(blocks: Iterable[str], longest: int = limits.LINE_LENGTH) -> Iterat
         yield unfinished
 
 
-def batch_of(items: Iterator[Item], most: int, length: Callable[[Item], int]) -> list[Item]:
-    """The next so many, or fewer if they are long."""
-    batch, room = [], _BATCH_LENGTH
-    for item in islice(items, most):
-        batch.append(item)
-        if (room := room - length(item)) < 0:
-            break
-    return batch
+def placed_lines(lines: Iterable[str], first: int = 1) -> Iterator[tuple[str, str]]:
+    return ((f"Line {number}", text) for number, text in enumerate(lines, first))
 
 
-def line(number: int) -> str:
-    return f"Line {number}"
+@contextmanager
+def if_damaged(error: ExactDiceError) -> Iterator[None]:
+    """Data that is not as its format says may fail in many ways, which all become this error."""
+    try:
+        yield
+    except (ExactDiceError, MemoryError):
+        raise
+    except Exception:
+        raise error from None

@@ -8,9 +8,10 @@ from functools import partial
 from itertools import chain, islice
 from operator import itemgetter
 
+from exactdice.checker.batches import BATCH
 from exactdice.checker.logs import column_choice, columns, shape
 from exactdice.checker.numerals import cleaned
-from exactdice.checker.tally import BATCH, TOTALS, PlaceOf, Tally
+from exactdice.checker.tally import TOTALS, PlaceOf, Tally
 from exactdice.errors import ExactDiceError
 from exactdice.figures import counted, quoted
 

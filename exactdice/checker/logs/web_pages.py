@@ -9,14 +9,8 @@ from typing import NamedTuple
 from exactdice import limits
 
 
-class Piece(NamedTuple):
-    line: int
-    kind: str
-    html: str
-
-
-def pieces(blocks: Iterable[str], cut: re.Pattern[str]) -> Iterator[Piece]:
-    """Each runs from one match to the next, and its kind is the pattern's first group.
+def pieces(blocks: Iterable[str], cut: re.Pattern[str]) -> Iterator[tuple[int, str, str]]:
+    """The page from each match to the next, after its line and the pattern's first group.
 
     The parser is slow. Pieces that are cut clear of names and times repeat, and are parsed once.
     """
@@ -29,12 +23,12 @@ def pieces(blocks: Iterable[str], cut: re.Pattern[str]) -> Iterator[Piece]:
         line += text.count("\n", 0, first)
         for start, following in pairwise(cuts):
             html = text[start.start() : following.start()]
-            yield Piece(line, start[1], html)
+            yield line, start[1], html
             line += html.count("\n")
         text = text[cuts[-1].start() if cuts else first :]
         limits.at_most(len(text), limits.MESSAGE_LENGTH, "The length of a message")
     if last := cut.match(text):
-        yield Piece(line, last[1], text)
+        yield line, last[1], text
 
 
 class Run(NamedTuple):
