@@ -25,4 +25,4 @@ def verify(
     """Run a function, or "FILE.py:FUNCTION", down every path, and compare the exact chances."""
     question = asked_of(query, vocabulary(with_, dialect), vs).only()
     with progress.counting(paths, "path"), working_out(question):
-        return followed(simulator, question, paths, floor)
+        return Verification(question, followed(simulator, question, paths, floor))

@@ -23,18 +23,12 @@ def pooled(counts: Mapping[Result, int], odds: Odds) -> list[Cell]:
     """Neighbours are joined until each cell expects ten rolls, but two cells are always kept."""
     least = Fraction(LEAST_EXPECTED, max(sum(counts.values()), 1))
     if are_names(counts):
-        return _named(counts, odds.outcomes, least)
-    return _numbered(
-        {k: n for k, n in counts.items() if isinstance(k, int)}, odds.distribution, least
-    )
+        return _named(counts, odds, least)
+    return _numbered(counts, odds.distribution, least)
 
 
-def _named(
-    counts: Mapping[Result, int], outcomes: Mapping[str, Fraction], least: Fraction
-) -> list[Cell]:
-    cells = [
-        Cell(name, p, counts.get(name, 0)) for name, p in reversed(list(outcomes.items())) if p
-    ]
+def _named(counts: Mapping[Result, int], odds: Odds, least: Fraction) -> list[Cell]:
+    cells = [Cell(name, p, counts.get(name, 0)) for name, p in odds.outcomes.items() if p][::-1]
     while len(cells) > 2 and min(cell.chance for cell in cells) < least:
         rare, next_rare = sorted(cells, key=lambda cell: cell.chance)[:2]
         joined = Cell(
@@ -46,21 +40,18 @@ def _named(
     return cells
 
 
-def _numbered(counts: Mapping[int, int], roll: Distribution, least: Fraction) -> list[Cell]:
+def _numbered(counts: Mapping[Result, int], roll: Distribution, least: Fraction) -> list[Cell]:
     starts = _starts(roll, least)
     if len(starts) > _MOST_CELLS:
         starts = _starts(roll, Fraction(1, _MOST_CELLS))
     observed = [0] * (len(starts) + 1)
     for result, count in counts.items():
-        observed[bisect_right(starts, result)] += count
+        observed[bisect_right(starts, int(result))] += count
     below = [Fraction(0), *(roll.at_most(start - 1) for start in starts), Fraction(1)]
     lows, highs = [roll.min_result, *starts], [*(start - 1 for start in starts), roll.max_result]
-    return [
-        Cell(
-            _label(lows[i], highs[i], below[i + 1] - below[i], roll), below[i + 1] - below[i], count
-        )
-        for i, count in enumerate(observed)
-    ]
+    chances = [below[i + 1] - below[i] for i in range(len(observed))]
+    labels = (_label(*cell, roll) for cell in zip(lows, highs, chances, strict=True))
+    return list(map(Cell, labels, chances, observed))
 
 
 def _starts(roll: Distribution, least: Fraction) -> list[int]:

@@ -1,7 +1,7 @@
 """Whether each roll depends on the one before it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import isqrt, sqrt
 from operator import itemgetter
@@ -66,14 +66,11 @@ def dependence(sequence: Sequence[Rolled], kinds: Sequence[Kind]) -> Dependence 
         alike = Counter((a, b) for a, b in by_kind if a[0] == b[0])
     signs = [_repeats(alike), _trend(neighbours), _pattern(neighbours)]
     if kinds[1:] and alike:
-        signs += [_among_alike(_trend(alike)), _among_alike(_pattern(alike))]
+        for p_value, description in (_trend(alike), _pattern(alike)):
+            signs.append(Dependence(p_value, f"among rolls of one kind, {description}"))
     # Of several signs that are all beyond doubt, the first is the plainest.
     p_value, description = min(signs, key=lambda sign: max(sign.p_value, 1e-12))
     return Dependence(min(p_value * len(signs), 1.0), description)
-
-
-def _among_alike(sign: Dependence) -> Dependence:
-    return sign._replace(description=f"among rolls of one kind, {sign.description}")
 
 
 def _repeats(pairs: Pairs) -> Dependence:
@@ -106,13 +103,6 @@ def _pattern(pairs: Pairs) -> Dependence:
         for index, share in shares[b]:
             row[index] += n * share
     full = [row for row in rows.values() if sum(row.values()) >= LEAST_EXPECTED * bins / 2]
-
-    def cells() -> Iterator[tuple[float, float]]:
-        for row in full:
-            expected = sum(row.values()) / bins
-            yield from ((row[index], expected) for index in range(bins))
-
-    return Dependence(
-        significance.chi_squared(list(cells()), len(full) * (bins - 1)) if full else 1.0,
-        "which results come depends on the roll before",
-    )
+    cells = [(row[index], sum(row.values()) / bins) for row in full for index in range(bins)]
+    p_value = significance.chi_squared(cells, len(full) * (bins - 1)) if full else 1.0
+    return Dependence(p_value, "which results come depends on the roll before")

@@ -143,12 +143,10 @@ class Check(Report):
         )
 
     def _mistakes(self) -> Iterator[str]:
-        explanations, complete = self.diagnosis
+        findings, (explanations, complete) = self.findings, self.diagnosis
         if explanations:
             yield "Mistakes that would explain this log, the fewest first:"
-        elif self.findings.at_fault() or evidence.TOGETHER in [
-            t.family for t in self.findings.failed
-        ]:
+        elif findings.at_fault() or any(t.family == evidence.TOGETHER for t in findings.failed):
             yield "None of the usual mistakes fits this log, alone or in pairs."
         for number, found in enumerate(explanations[:_NAMED], 1):
             rolls = f"{found.roll} and rolls like it" if found.is_shared else found.roll
@@ -254,9 +252,7 @@ def _cells_table(test: Test, findings: Findings) -> Table:
         cells = [cell for cell in cells if cell in shown]
     first = "result" if len(cells) == len(test.fit.cells) else "some results"
     cells += impossible[:_NAMED]
-    tallest = max(max(cell.chance * rolls, Fraction(cell.observed)) for cell in cells) or Fraction(
-        1
-    )
+    tallest = max(max(cell.chance * rolls, Fraction(cell.observed or 1)) for cell in cells)
 
     def row(cell: Cell) -> Sequence[str | Bar]:
         expected = cell.chance * rolls

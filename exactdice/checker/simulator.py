@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from exactdice.errors import ExactDiceError
+from exactdice.figures import quoted
 
 Simulator = Callable[..., object]
 
@@ -17,7 +18,7 @@ _SOURCE_NAMES = ("rng", "random", "rand", "rnd")
 
 
 def caller(
-    function: Simulator,
+    function: object,
     source: random.Random,
     arguments: Sequence[object] = (),
     keywords: Mapping[str, object] = {},
@@ -26,15 +27,16 @@ def caller(
 
     The name is that of an optional argument in whose place the source goes, if there is one.
     """
+    if not callable(function):
+        raise ExactDiceError(f"What is named is {quoted(repr(function))}, and not a function.")
     if inspect.iscoroutinefunction(function):
         raise ExactDiceError("The function is async. Wrap it in one that calls asyncio.run on it.")
     try:
         signature = inspect.signature(function)
     except ValueError:
         return partial(function, *arguments, **keywords), ""
-    named = [
-        p for p in signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
+    starred = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+    named = [p for p in signature.parameters.values() if p.kind not in starred]
     if named and named[0].name == "self":
         raise ExactDiceError(
             "The function is a method. Name it on an object, as in 'bot.py:Cup(2).throw'."

@@ -75,6 +75,17 @@ def test_results_that_may_be_in_unread_lines_are_not_missed(form):
     assert checked([form, *(line for line in lines if line != form)])["verdict"] == "mismatch"
 
 
+def test_totals_that_seem_cut_short_are_not_missed():
+    rolls = d20s(2000)
+    lines = [f"1d20: [{n}] = {1 if n == 17 else n}" for n in rolls]
+    assert counted(checked(lines)) == ("inconclusive", 2000 - rolls.count(17), rolls.count(17))
+
+
+def test_words_after_a_table_s_formula_are_not_dropped():
+    rows = [f"1d20,{n}" for n in d20s(200)] + ["1d20 halved,0"]
+    assert counted(checked(["formula,total", *rows], "1d20")) == ("consistent", 200, 1)
+
+
 def test_a_first_line_that_is_cut_to_a_bracket_opens_no_json():
     assert counted(checked(["[", "[20:46] Ana: 1d4: [2] = 2"])) == ("inconclusive", 1, 0)
 

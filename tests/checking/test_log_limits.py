@@ -67,6 +67,30 @@ def test_one_huge_record(start, filler):
     assert "limit" in message
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("start", "record"),
+    [
+        ('{"total": 1}\n', '{"total": 3, "note": "TEXT"}\n'),
+        ("", FOUNDRY.replace('"a"', "NUMBER") + '[{"formula": "1d6", "total": 3, "x": "TEXT"}]}\n'),
+        ("<html>", '<div class="formula">rolling 1d6<i class="rolled">3</i><b id="TEXT"></b>'),
+    ],
+    ids=["JSON Lines", "Foundry", "Roll20"],
+)
+def test_large_records_after_small_ones_are_not_held_together(tmp_path, start, record):
+    with (tmp_path / "log").open("w") as log:
+        log.write(start)
+        for number in range(2080):
+            text = str(number) + "a" * (MEGABYTE // 2 if number >= 2000 else 0)
+            log.write(record.replace("NUMBER", str(number)).replace("TEXT", text))
+    tracemalloc.start()
+    try:
+        assert check(tmp_path / "log", "1d6").rolls >= 2080
+        assert tracemalloc.get_traced_memory()[1] < 30 * MEGABYTE
+    finally:
+        tracemalloc.stop()
+
+
 def workbook(part, before, filler, times):
     """Its rolls are shared texts, which openpyxl does not write."""
     book, saved, edited = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()

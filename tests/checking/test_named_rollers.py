@@ -180,6 +180,25 @@ def test_roll20_s_gm_rolls_and_2024_cards():
     assert counted(page.replace(">13<", ">5<"))[0] == "mismatch"
 
 
+@pytest.mark.parametrize(
+    ("template", "shown", "verdict"),
+    [
+        ("check", lambda face: face, "consistent"),
+        ("check", lambda face: int(face > 10), "inconclusive"),
+        ("check", lambda face: min(face, 17), "inconclusive"),
+        ("default", lambda face: min(face, 17), "mismatch"),
+    ],
+)
+def test_a_roll20_sheet_may_show_a_number_of_its_own(throw, template, shown, verdict):
+    def message(face):
+        tooltip = html.escape(f'Rolling 1d20 = (<span class="basicdiceroll">{face}</span>)')
+        inline = f'<span class="inlinerollresult" title="{tooltip}">{shown(face)}</span>'
+        return "general", f'<div class="sheet-rolltemplate-{template}">{inline}</div>'
+
+    found, tested, skipped = counted(roll20_page(*map(message, throw(600, 20))))
+    assert (found, tested + skipped) == (verdict, 600)
+
+
 def roll20_data(messages):
     data = base64.b64encode(json.dumps([dict(enumerate(messages))]).encode()).decode()
     return f'<html><script>var msgdata = "{data}";</script>'

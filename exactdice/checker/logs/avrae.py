@@ -24,9 +24,7 @@ _WORDS = re.compile(r".*[a-z]{2} +", re.IGNORECASE)
 def records(earlier: str, text: str) -> list[Record]:
     """An empty list for a line that is not Avrae's."""
     if total := TOTAL_LINE.match(text):
-        if not DICE.search(earlier):
-            return []
-        return [_roll(earlier, total[1]) or _not_understood()]
+        return [_roll(earlier, total[1]) or _not_understood()] if DICE.search(earlier) else []
     found, start = [], 0
     for total in _TOTAL.finditer(text):
         working, start = text[start : total.start()].removesuffix(" = "), total.end()

@@ -24,7 +24,6 @@ MODIFIERS, ADDED, TAKEN = "modifiers", "bonuses", "penalties"
 
 _NOTHING = ("", "-", "no", "n", "false", "0", "none", "normal", "straight", "flat")
 _TYPING = re.compile(r"^[/!]r\w* | *#.*|: .*")
-_WORDS_AFTER_DICE = re.compile(r"(?<=[0-9])( [a-z]{3,})+$", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -82,9 +81,7 @@ class Columns:
         self.has_counts, self.has_formulas = "counts" in roles, "formulas" in roles
         kinds = ((role, role.split()[0]) for role in roles)
         self._added = [(role, how) for role, how in kinds if how in (MODIFIERS, ADDED, TAKEN)]
-        self._advantage_heading = (
-            cleaned(roles["advantage"].name or "") if "advantage" in roles else ""
-        )
+        self._advantage = cleaned(roles["advantage"].name or "") if "advantage" in roles else ""
         filled = len(roles["formulas"].cells) if self.has_formulas else 0
         self._names_every_roll = 10 * filled >= 9 * len(roles["results"].cells) and filled > 0
 
@@ -110,13 +107,11 @@ class Columns:
             raise NoRollError("it holds no roll.")
         if _TYPING.search(formula) and not roster.is_query(formula):
             formula = _TYPING.sub("", formula)
-        if roster.asked and DICE.search(formula) and not roster.is_query(formula):
-            formula = _WORDS_AFTER_DICE.sub("", formula)
         if cells.get("targets", "").strip() and not DICE.search(formula):
             formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        if mode := _advantage(self._advantage_heading, cells.get("advantage", "")):
+        if mode := _advantage(self._advantage, cells.get("advantage", "")):
             formula = formula or (str(roster.asked.question) if roster.asked else "")
             formula += "" if KEEPS.search(formula) else f" {mode}"
         if self._added:

@@ -27,18 +27,12 @@ def size_of(formula: str) -> int | None:
     return int(group[1] or 1) if group else None
 
 
-def modifier_of(formula: str) -> str:
-    """What such a roll adds, with its sign, or nothing."""
-    group = _ONE_GROUP.fullmatch(formula)
-    return group[2] + group[3] if group and group[2] else ""
-
-
 def without_modifier(
     formula: str, dice: tuple[Printed, ...], total: str | None
 ) -> tuple[Printed, ...]:
     """In "1d20+5 (3+5)" and in "2d6+3 = 7 + 3 = 10", the last number is no die."""
-    if len(dice) != 1 or not dice[0].faces[1:] or f"{dice[0].faces[-1]:+}" != modifier_of(formula):
+    group, faces = _ONE_GROUP.fullmatch(formula), dice[0].faces if len(dice) == 1 else ()
+    if not (group and faces[1:]) or f"{faces[-1]:+}" != f"{group[2]}{group[3]}":
         return dice
-    faces = dice[0].faces
     is_added = len(faces) - 1 == size_of(formula) or str(sum(faces)) == total
     return (Printed(faces[:-1]),) if is_added else dice

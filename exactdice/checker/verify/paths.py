@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, count
+from time import monotonic
 from typing import NamedTuple
 
 from exactdice.checker.simulator import as_cell
@@ -39,6 +40,7 @@ class Search:
         # A path's picks, a depth, and the equally likely picks not yet tried there.
         self._waiting: list[tuple[Rarity, int, Sequence[int], int, Iterator[int]]] = []
         self.paths = self.calls = 0
+        self.started = monotonic()
         self.rarest: Rarity = 1
         """Of the paths that were followed."""
         self.witnesses: dict[str, Sequence[object]] = {}
@@ -46,9 +48,9 @@ class Search:
         self.examples: list[Path] = []
         """The first paths, and the first to each of the first results."""
 
-    def follow(self, enough: Callable[[], bool]) -> None:
+    def follow(self, is_enough: Callable[["Search"], bool]) -> None:
         self._run((), 1)
-        while self._waiting and not enough():
+        while self._waiting and not is_enough(self):
             rarity, _, picks, depth, untried = self._waiting[0]
             pick = next(untried, None)
             if pick is None:
@@ -110,10 +112,8 @@ class Search:
     def found(self) -> dict[str, Fraction]:
         """The exact chance of the paths that gave each result."""
         return {
-            result: sum(
-                (Fraction(paths) / rarity for rarity, paths in rarities.items()), Fraction(0)
-            )
-            for result, rarities in self._rarities.items()
+            result: sum((Fraction(n) / rarity for rarity, n in paths.items()), Fraction(0))
+            for result, paths in self._rarities.items()
         }
 
 

@@ -6,7 +6,7 @@ takes, to note the face that was drawn and to save time.
 """
 
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -89,10 +89,8 @@ class Scripted(Random):
         if any(isinstance(w, float) and not w.is_integer() for w in given) and len(set(given)) > 1:
             self._draws.uses_floats = True
         exact = [Fraction(meant(weight)) for weight in given]
-        steps = [
-            b - a for a, b in pairwise([0, *(exact if weights is None else accumulate(exact))])
-        ]
+        steps = [b - a for a, b in pairwise([Fraction(0), *exact])] if weights is None else exact
         if min(steps) < 0:
             self._draws.refuse("it gives choices() a negative weight")
-        places = Weighted(list(enumerate(map(Fraction, steps))))
+        places = Weighted(list(enumerate(steps)))
         return [self._noted(population[self._draw(places)]) for _ in range(k)]

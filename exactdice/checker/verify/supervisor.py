@@ -34,9 +34,9 @@ _OWN_CHANCE = (
 class Run(threading.Thread):
     """A daemon, because a loop that never draws cannot be stopped from inside."""
 
-    def __init__(self, target: Target, enough: Callable[[Search], Callable[[], bool]]) -> None:
+    def __init__(self, target: Target, is_enough: Callable[[Search], bool]) -> None:
         super().__init__(daemon=True)
-        self.target, self._enough = target, enough
+        self.target, self._is_enough = target, is_enough
         self._effort = work.effort()
         self.draws = Draws()
         self.source = Scripted(self.draws)
@@ -50,18 +50,15 @@ class Run(threading.Thread):
         """The optional argument in whose place the source was given."""
 
     def run(self) -> None:
-        with work.call(self._effort):
-            self._follow()
-
-    def _follow(self) -> None:
         try:
-            roll, self.replaced, may_hold_dice = self.target.load(self.source)
-            if may_hold_dice:
-                self.doubt = "the file rolls dice as it loads, and its data may depend on them"
-            self.source.is_loading = False
-            self.search = Search(roll, self.draws)
-            self.search.follow(self._enough(self.search))
-            self.memory = sign_of_memory(self.search, roll, self._restarted)
+            with work.call(self._effort):
+                roll, self.replaced, may_hold_dice = self.target.load(self.source)
+                if may_hold_dice:
+                    self.doubt = "the file rolls dice as it loads, and its data may depend on them"
+                self.source.is_loading = False
+                self.search = Search(roll, self.draws)
+                self.search.follow(self._is_enough)
+                self.memory = sign_of_memory(self.search, roll, self._restarted)
         except BaseException as error:
             self.failure = error
 
@@ -108,10 +105,8 @@ def _standing_in(run: Run) -> Iterator[None]:
             yield
 
 
-def supervised(
-    target: Target, enough: Callable[[Search], Callable[[], bool]]
-) -> tuple[Search, Run]:
-    run = Run(target, enough)
+def supervised(target: Target, is_enough: Callable[[Search], bool]) -> tuple[Search, Run]:
+    run = Run(target, is_enough)
     with _standing_in(run):
         run.start()
         paths = calls = 0
@@ -123,12 +118,11 @@ def supervised(
                 progress.advance(search.paths - paths)
                 paths, calls, since = search.paths, search.calls, time.monotonic()
             elif run.is_alive() and waited > PATIENCE * (2 if is_loading else 1):
-                what = (
-                    f"{target.file} did not finish loading"
-                    if is_loading
-                    else f"{target.name} did not return"
+                who = target.file if is_loading else target.name
+                what = "finish loading" if is_loading else "return"
+                raise ExactDiceError(
+                    f"{who} did not {what} in {waited:.0f} seconds, and may never."
                 )
-                raise ExactDiceError(f"{what} in {waited:.0f} seconds, and may never.")
     if run.failure is not None or run.search is None:
         raise _explained(run, target)
     return run.search, run

@@ -86,14 +86,12 @@ def _loaded(path: Path, steps: Sequence[Call | Part], source: Scripted) -> Loade
     """The last call is the roll, and what follows it is a part of what that returns."""
     module = python_files.load(path)
     own = (value for name, value in vars(module).items() if not name.startswith("__"))
-    has_dice = source.rolled_while_loading and not all(
-        callable(value) or ismodule(value) for value in own
-    )
+    has_dice = source.rolled_while_loading and not all(callable(v) or ismodule(v) for v in own)
     steps = steps if any(isinstance(step, Call) for step in steps) else [*steps, Call()]
     last = max(place for place, step in enumerate(steps) if isinstance(step, Call))
     call, parts = steps[last], [step for step in steps[last:] if isinstance(step, Part)]
     assert isinstance(call, Call)
-    function, replaced = _caller(_after(steps[:last], module, source), call, source)
+    function, replaced = caller(_after(steps[:last], module, source), source, *call)
     if not parts:
         return Loaded(function, replaced, has_dice)
     # Cup(2).throw and throw().total look alike, and only a trial tells them apart.
@@ -103,15 +101,9 @@ def _loaded(path: Path, steps: Sequence[Call | Part], source: Scripted) -> Loade
     return Loaded(lambda: _after(parts, function(), source), replaced, has_dice)
 
 
-def _caller(function: object, call: Call, source: Scripted) -> tuple[Callable[[], object], str]:
-    if not callable(function):
-        raise ExactDiceError(f"What is named is {quoted(repr(function))}, and not a function.")
-    return caller(function, source, *call)
-
-
 def _after(steps: Sequence[Call | Part], value: object, source: Scripted) -> object:
     for step in steps:
-        value = _caller(value, step, source)[0]() if isinstance(step, Call) else _part(value, step)
+        value = caller(value, source, *step)[0]() if isinstance(step, Call) else _part(value, step)
     return value
 
 
