@@ -2,6 +2,7 @@ import shutil
 import subprocess
 
 import pytest
+from playwright.sync_api import Locator
 
 from tests.browser import CHROMIUM, FIREFOX, chromium, firefox, require
 from tests.manual import ROOT
@@ -13,7 +14,10 @@ from tests.web.phone import Phone
 def browser(request):
     is_firefox = request.config.getoption("firefox")
     require(FIREFOX if is_firefox else CHROMIUM, "The browser")
-    with firefox() if is_firefox else chromium() as launched:
+    with firefox() if is_firefox else chromium() as launched, pytest.MonkeyPatch.context() as patch:
+        if is_firefox:
+            # Playwright's tap does nothing in the system's Firefox.
+            patch.setattr(Locator, "tap", Locator.click)
         yield launched
 
 

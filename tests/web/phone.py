@@ -59,12 +59,7 @@ class Phone:
 
     def tap(self, *names, role="button"):
         for name in names:
-            self.press(self.page.get_by_role(role, name=name, exact=True))
-
-    def press(self, target):
-        """Playwright's tap does nothing in the system's Firefox."""
-        is_firefox = self.page.context.browser.browser_type.name == "firefox"
-        target.click() if is_firefox else target.tap()
+            self.page.get_by_role(role, name=name, exact=True).tap()
 
     def settled(self):
         expect(self.summary).to_have_attribute("aria-busy", "false")
@@ -81,11 +76,11 @@ class Phone:
             shown = percent(Fraction(chance))
             either_way = (f"{name} {shown}", f"{shown} {name}")
             assert any(way in self.summary.locator(".figures").text_content() for way in either_way)
-        self.press(self.summary.locator(".large"))
+        self.summary.locator(".large").tap()
         exact = self.page.get_by_role("dialog")
         names = [term.split(":")[0] for term in exact.locator("dt").all_text_contents()]
         assert dict(zip(names, exact.locator("dd").all_text_contents(), strict=True)) == outcomes
-        self.press(exact.get_by_role("button", name="Close"))
+        exact.get_by_role("button", name="Close").tap()
 
     def choose_file(self, button, name, content):
         with self.page.expect_file_chooser() as chooser:
