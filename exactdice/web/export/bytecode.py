@@ -1,6 +1,7 @@
 """Run inside Pyodide, once it has answered: what it had to import is replaced by bytecode.
 
-Bytecode is larger than source, so the libraries and standard modules that wait stay as they are.
+Bytecode is larger than source, so the libraries and standard modules that wait stay as they are,
+and so does the checker, which no tap waits for.
 """
 
 import marshal
@@ -20,7 +21,7 @@ def compile_folder(folder: str) -> None:
     for path in Path(folder).iterdir():
         content = from_zip(path.read_bytes())
         for name in [name for name in content if name.endswith(".py")]:
-            if name in imported or name.startswith("exactdice/"):
+            if name in imported or (name.startswith("exactdice/") and "/checker/" not in name):
                 code = compile(content.pop(name), name, "exec", optimize=2)
                 content[f"{name}c"] = _HEADER + marshal.dumps(code)
         path.write_bytes(to_zip(content))
