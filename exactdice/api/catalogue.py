@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
@@ -19,6 +20,7 @@ def forms() -> Iterator[dict[str, Any]]:
     for name, (folder, game) in zip(NAMES, folders.items(), strict=True):
         file = files(folder) / "form.toml"
         keys = tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+        keys["spellings"] = import_module(game.characters).SPELLINGS if game.characters else {}
         yield {"name": name, "title": game.name, "has_deck": name in BUILT_IN, **keys}
 
 

@@ -21,12 +21,12 @@ from exactdice.series import work
 
 class Initiative(Report):
     def __init__(self, runners: Mapping[str, Runner]) -> None:
-        self._names, self._runners = list(runners), list(runners.values())
-        self._race = race([runner.standings for runner in self._runners])
+        self.runners = runners
+        self._race = race([runner.standings for runner in runners.values()])
         self._tie = 1 - sum(self._race.first, Fraction(0))
 
     def page(self) -> Page:
-        names, runners, race = self._names, self._runners, self._race
+        names, runners, race = [*self.runners], [*self.runners.values()], self._race
         rows: list[Sequence[str | Fraction]] = [
             (name, runner.query, race.level_with_any[i] if runner.has_phases else "", race.first[i])
             for i, (name, runner) in enumerate(zip(names, runners, strict=True))
@@ -44,7 +44,7 @@ class Initiative(Report):
         return Page("Who acts first", blocks, rulings=runners[0].rulings)
 
     def data(self) -> dict[str, object]:
-        names, race = self._names, self._race
+        names, runners, race = [*self.runners], [*self.runners.values()], self._race
 
         def pairs(chances: Sequence[Sequence[Fraction]]) -> dict[str, dict[str, Fraction]]:
             return {
@@ -54,10 +54,10 @@ class Initiative(Report):
 
         first = dict(zip(names, race.first, strict=True))
         found: dict[str, object] = {"first": first, "tie": self._tie, "before": pairs(race.before)}
-        if self._runners[0].has_phases:
+        if runners[0].has_phases:
             found["shares_phase"] = dict(zip(names, race.level_with_any, strict=True))
             found["same_phase"] = pairs(race.level)
-        return {**found, "rulings": self._runners[0].rulings}
+        return {**found, "rulings": runners[0].rulings}
 
 
 @work.metered

@@ -17,7 +17,7 @@ from exactdice.distribution.distribution import (
 )
 from exactdice.distribution.odds import Odds
 from exactdice.errors import LimitError
-from exactdice.figures import capitalized, percent, quoted
+from exactdice.figures import quoted
 from exactdice.query.question import Question, solved, titled, working_out
 from exactdice.report.page import Glance, Page, chances_table
 from exactdice.report.report import Report
@@ -142,18 +142,12 @@ class Answer(Report):
             lead=_affordable(lambda: question.lead(odds), question.allowance, "The advice"),
             policy=question.policy(),
             rulings=self._closing_rulings(),
-            aside=self._further_chances,
+            stakes=self._stakes,
         )
 
-    def _further_chances(self) -> list[str]:
-        """On one line, such as the chance of each wound."""
-        question = self._question
-        chances = [
-            f"{question.captions.get(name, name).removeprefix('chance of ')} {percent(value)}"
-            for name, value in self.facts.items()
-            if isinstance(value, Fraction) and name not in question.means
-        ]
-        return [capitalized(", ".join(chances))] if chances else []
+    def _stakes(self) -> list[str]:
+        with Budget(), working_out(self._question):
+            return list(self._question.stakes(self._odds))
 
     def glance(self) -> Glance:
         from exactdice.query.glance import glance_at

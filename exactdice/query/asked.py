@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import product
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError
+
+if TYPE_CHECKING:
+    from exactdice.query.lexicon import Side
 
 Made = TypeVar("Made", covariant=True)
 
@@ -38,6 +41,8 @@ class Asked(NamedTuple, Generic[Made]):
     """With a value for each axis."""
     text: str = ""
     """The query on one line, where joining its lines would change it."""
+    rollers: "Sequence[Side]" = ()
+    """What a table read for its roller, or for each of a list of them."""
 
     def first(self) -> Made:
         cell, *others = product(*(axis.samples() for axis in self.axes))

@@ -95,7 +95,7 @@ def target_of(side: Side) -> str:
 
 
 def of_duel(arguments: Sequence[Arguments], words: Vocabulary) -> Lineup:
-    items, examples = _items("duel", joined(arguments), words)
+    items, examples = fighters_in("duel", joined(arguments), words)
     if len(items) != 2 or any(item.counts for item in items):
         raise ExactDiceError(
             f"A duel needs two fighters, each like {examples}. For more, use melee."
@@ -105,7 +105,7 @@ def of_duel(arguments: Sequence[Arguments], words: Vocabulary) -> Lineup:
 
 def of_melee(arguments: Sequence[Arguments], words: Vocabulary) -> Lineups:
     """With no "against", the sides are two arguments, or the line's only two items."""
-    items, examples = _items("melee", joined(arguments), words)
+    items, examples = fighters_in("melee", joined(arguments), words)
     sizes = [place for place, item in enumerate(items) if item.is_opposed]
     starts = {item.start for item in items}
     if not sizes and (len(arguments) == 2 or len(starts) == 2):
@@ -131,7 +131,7 @@ def of_melee(arguments: Sequence[Arguments], words: Vocabulary) -> Lineups:
     return Lineups(each, counts, told_apart(items)[first])
 
 
-def _items(command: str, typed: Typed, words: Vocabulary) -> tuple[list[Item[_Read]], str]:
+def fighters_in(command: str, typed: Typed, words: Vocabulary) -> tuple[list[Item[_Read]], str]:
     """With an example of a fighter of each game."""
     games = {game.name: import_module(game.fights) for game in words.games() if game.fights}
     tables = {name: game.FIGHTER for name, game in games.items()}

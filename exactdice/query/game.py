@@ -94,6 +94,9 @@ class Game(NamedTuple):
     """
     fights: str | None = None
     """The module for `duel` and `melee`. fighters.py says what it has."""
+    form: str | None = None
+    """The module that fills the fields of form.toml. Its `roll(question, side)` gives a `Filled`,
+    and so does its function for each of the game's own commands."""
     kept: str | None = None
     """The module whose `with_rules(game, rules)` gives the game that knows a file's rules too."""
     as_logged: Callable[["Game"], "Game"] | None = None

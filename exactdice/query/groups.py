@@ -84,17 +84,17 @@ class Group(_Several):
         if len({(member.opponent(), member.mishap) for member in self._counts}) > 1:
             raise ExactDiceError("A group's rolls are of one game, against one and the same roll.")
 
-    def _share(self) -> str:
+    def share(self) -> str:
         return {len(self.members): "all", 1: "any"}.get(self.need, str(self.need))
 
     def __str__(self) -> str:
         if len(self._counts) > 1:
-            return f"{self._share()} of {'; '.join(map(str, self.members))}"
+            return f"{self.share()} of {'; '.join(map(str, self.members))}"
         mine, against, theirs = str(self.members[0]).partition(" against ")
-        return f"{mine} {self._share()} of {len(self.members)}{against}{theirs}"
+        return f"{mine} {self.share()} of {len(self.members)}{against}{theirs}"
 
     def title(self) -> str:
-        share = f"At least {self.need}" if self._share().isdigit() else self._share().capitalize()
+        share = f"At least {self.need}" if self.share().isdigit() else self.share().capitalize()
         if len(self._counts) > 1:
             return f"{share} of: {'; '.join(member.title() for member in self.members)}"
         return f"{share} of {len(self.members)}: {self.members[0].title()}"

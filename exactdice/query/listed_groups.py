@@ -100,4 +100,5 @@ def _asked(head: Reading[Side], members: Sequence[Asked[Question]], line: Line) 
         said = [fill._replace(among=line.tokens) for fill in head.at(mine).fills]
         return grouped([member.at(theirs) for member in members], [Side(said)])
 
-    return Asked(members[0].game, [*own, *shared] if leads else [*shared, *own], at)
+    axes = [*own, *shared] if leads else [*shared, *own]
+    return Asked(members[0].game, axes, at, rollers=[s for one in members for s in one.rollers])

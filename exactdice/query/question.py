@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 from exactdice import limits
 from exactdice.distribution.odds import Odds, Opposed
 from exactdice.errors import ExactDiceError
-from exactdice.figures import quoted
+from exactdice.figures import capitalized, percent, quoted
 from exactdice.report.page import Block
 from exactdice.series import work
 
@@ -86,6 +86,15 @@ class Question(ABC):
     def lead(self, odds: Odds) -> Iterable[str]:
         """What the reader needs before all else, even the title."""
         return ()
+
+    def stakes(self, odds: Odds) -> Iterable[str]:
+        """What a screen sets beside the chance of success, in a line or two."""
+        chances = [
+            f"{self.captions.get(name, name).removeprefix('chance of ')} {percent(value)}"
+            for name, value in self.facts(odds).items()
+            if isinstance(value, Fraction) and name not in self.means
+        ]
+        return [capitalized(", ".join(chances).replace("_", " "))] if chances else []
 
     def details(self, odds: Odds) -> Iterable[Block]:
         """The tables and sentences that a reader wants beside the outcomes."""

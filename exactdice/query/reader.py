@@ -58,7 +58,7 @@ class Reading(NamedTuple, Generic[Made]):
         return sum(len(fill.name.split()) for fill in self.cover if fill.is_free)
 
     def asked(self) -> Asked[Made]:
-        return Asked(self.game, self.axes(), self.at)
+        return Asked(self.game, self.axes(), self.at, rollers=self.sides[:1])
 
     def axes(self) -> list[Axis]:
         opposing = self.sides[-1].fills if self.sides[1:] else ()

@@ -84,8 +84,8 @@ class Page(NamedTuple):
     policy: Sequence[str] = ()
     """What the player is taken to do."""
     rulings: Sequence[str] = ()
-    aside: Callable[[], Sequence[str]] = tuple
-    """What a screen has room for when there is no advice."""
+    stakes: Callable[[], Sequence[str]] = tuple
+    """What a screen sets beside its headlines. The blocks and rulings say it at length."""
     shows: Sequence[str] = ()
     """The figures that its grids could show, beginning with the one that they do.
 

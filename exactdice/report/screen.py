@@ -17,6 +17,7 @@ def view(report: Report, *, at_least: bool = False) -> Shown:
     # The glance comes first, so the page is the same whether or not one was asked for before.
     with report.resumed():
         above, page = report.glance(), report.page()
+        stakes = page.stakes() if above.headlines else ()
         if at_least and above.at_least:
             above = above._replace(chart=above.at_least())
     summary = "" if above.replaces_summary else page.summary
@@ -25,7 +26,8 @@ def view(report: Report, *, at_least: bool = False) -> Shown:
     blocks = ["" if above.headlines else advice, summary, *page.blocks, [*page.rulings]]
     shown: Shown = {"title": page.title, "blocks": list(filter(None, map(_block, blocks)))}
     if above.headlines:
-        shown |= {"advice": advice or page.aside(), "decides": bool(urgent)}
+        advice = [line for line in advice if line not in stakes]
+        shown |= {"advice": advice, "decides": bool(urgent)} | _given(stakes=stakes)
     shown |= _given(verdict=report.verdict, shows=page.shows, hasCurves=bool(above.at_least))
     return shown | _glance(above)
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from exactdice import api, limits
 from exactdice.api import in_memory
+from exactdice.api.forms import filled
 from exactdice.api.view import Report, glance, view
 from exactdice.doors import through
 from exactdice.errors import ExactDiceError, require_choice
-from exactdice.web import questions
+from exactdice.web import lines, questions
 from exactdice.web.controls import Controls
 
 Reply = dict[str, object]
@@ -118,6 +119,11 @@ def _glance(request: Request) -> Reply:
     return glance(request.report())
 
 
+def _form(request: Request) -> Reply:
+    command, words, options = lines.read("".join(request.queries[:1]))
+    return filled(command, words, in_memory.with_(request.party), options)._asdict()
+
+
 def _table(request: Request) -> Reply:
     return _file(in_memory.file_of_table(request.report(), request.format))
 
@@ -163,6 +169,7 @@ def _excerpt(request: Request) -> Reply:
 _JOBS: dict[str, Callable[[Request], Reply]] = {
     "ask": _ask,
     "glance": _glance,
+    "form": _form,
     "table": _table,
     "cards": _cards,
     "check": _check,
@@ -174,4 +181,5 @@ _JOBS: dict[str, Callable[[Request], Reply]] = {
 def warm_up() -> None:
     """Load what the first questions need."""
     for example in api.examples("odds"):
-        respond(json.dumps({"job": "ask", "queries": [example]}))
+        for job in ("form", "ask"):
+            respond(json.dumps({"job": job, "queries": [example]}))

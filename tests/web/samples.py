@@ -31,6 +31,44 @@ game = "tribe8"
 fighter = "sense 2+0 attack 3+1 defense 2+0 damage 12 wounds 13/25/50 hea 0"
 """
 
+WOUNDED_PARTY = """\
+[character."Inès"]
+game = "mage"
+arete = 3
+forces = 4
+Dexterity = 3
+wits = 2
+firearms = 4
+dodge = 2
+stamina = 2
+willpower = 6
+attack = "dex + firearms"
+damage = 4
+levels = 4
+
+[character.Thug]
+game = "mage"
+dex = 2
+wits = 2
+brawl = 2
+attack = "dex + brawl"
+damage = 3
+
+[character.Cara]
+game = "tribe8"
+agi = 1
+per = 1
+notice = 2
+melee = 2
+penalty = 1
+fighter = "sense 3+1 attack 2+1 defense 2+1 damage 9 stamina 25 hea 0"
+
+[character."Old Menka"]
+game = "tribe8"
+per = 0
+fighter = "sense 2+0 attack 3+1 defense 2+0 damage 12 wounds 13/25/50 hea 0"
+"""
+
 MARKUP = "<img src=x onerror=alert(1)>"
 
 HEAVY = "150..199d100 vs 7500..7549"

@@ -56,8 +56,8 @@ def test_a_character_rolls(phone, run):
 def test_a_turn(phone, with_party):
     phone.load_party(PARTY)
     phone.tap("Turn: Inès", role="link")
-    phone.tap("dex 3", "firearms 4", "Add the action", "arete 3")
-    phone.tap("Focused", role="radio")
+    phone.tap("dex 3", "firearms 4", "Add the action")
+    phone.tap("Arete", role="radio")
     phone.tap("Add the action")
     printed = with_party("turn", "--dex", 3, "Inès dex + firearms", "Inès arete focused")
     assert figures(phone.settled()) == figures(printed.out) != []

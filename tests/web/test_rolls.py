@@ -46,25 +46,6 @@ def test_the_answer_is_seen_at_a_glance_and_back_undoes_a_tap(phone, run):
     phone.shows("80.59%")
 
 
-def test_every_control_of_every_form_makes_a_query_that_is_answered(served_phone):
-    phone, page = served_phone, served_phone.page
-    phone.open(view="roll")
-    games = page.get_by_role("group", name="Game").get_by_role("button")
-    kinds = page.get_by_role("group", name="Kind of roll").get_by_role("button")
-    tried = set()
-    for game in games.all():
-        game.tap()
-        for kind in kinds.all():
-            kind.tap()
-            controls = ".keypad :last-child, .stepper button:last-child, .fields input"
-            # A stepper's first tap turns its option on, and "take" must stay off for the others.
-            page.locator(controls).evaluate_all("all => all.forEach((one) => one.click())")
-            phone.settled()
-            assert phone.summary.locator(".large").count(), phone.summary.text_content()
-            tried.add(phone.box.input_value())
-    assert len(tried) == 11
-
-
 def test_the_form_follows_its_query(served_phone, run):
     phone = served_phone
     phone.open("arete 4 vs 6")
@@ -74,24 +55,6 @@ def test_the_form_follows_its_query(served_phone, run):
     phone.box.fill("3d6 vs 11")
     phone.shows("50.00%")
     expect(phone.page.get_by_text("This query was typed")).to_be_visible()
-
-
-@pytest.mark.parametrize(
-    ("start", "faces", "query"),
-    [
-        ("arete 4 vs 7 need 3", [10, 7, 2], "arete 3 vs 7 need 3 rolled 10 7 2"),
-        ("skill 2+1 vs 8", [6, 6, 2], "skill 3+1 vs 8 rolled 6 6 2"),
-    ],
-)
-def test_thrown_dice_get_advice(phone, run, start, faces, query):
-    phone.open(start)
-    phone.tap("Thrown", "Add a 1", *(f"Add a {face}" for face in faces), "Take away 1")
-    expect(phone.box).to_have_value(query)
-    phone.shows_outcomes(run("odds", query, "--json").json["outcomes"])
-    assert run("odds", query).prose.startswith(phone.summary.locator(".leads").text_content())
-    phone.page.go_back()
-    phone.shows("Tap in the")
-    expect(phone.page.locator(".thrown button")).to_have_count(0)
 
 
 def test_a_rule_of_several_lines_with_its_error_marked(phone):

@@ -108,7 +108,10 @@ def test_what_version_1_stored_opens_whole(phone):
     new, text = json.loads(stored(phone)), json.loads(old)["text"]
     assert (new["version"], new["text"]) == (2, text)
     assert [rule["name"] for rule in new["rules"]] == list(tomllib.loads(text)["rule"])
-    phone.tap("Edit Joan", "stamina: more", "Damage Multiplier: more", "Save")
+    phone.tap("Edit Joan", "stamina: more")
+    fighter = phone.page.get_by_role("textbox", name="fighter")
+    fighter.fill(fighter.input_value().replace("damage 10", "damage 11"))
+    phone.tap("Save")
     phone.shows("stamina 36", "damage 11 stamina 25")
 
 

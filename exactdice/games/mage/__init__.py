@@ -40,6 +40,7 @@ GAME = Game(
     characters=f"{__name__}.characters",
     cards=f"{__name__}.cards",
     fights=f"{__name__}.fighters",
+    form=f"{__name__}.form",
     commands={
         "turn": Command(
             "a Mage turn of several actions",

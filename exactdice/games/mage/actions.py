@@ -27,6 +27,9 @@ class Plan(NamedTuple):
     dexterity: int | None
     names: Sequence[str | None]
     actions: Sequence[RollQuestion]
+    texts: Sequence[str]
+    """Each action as it was typed."""
+    owner: Character | None
 
 
 class _Action(NamedTuple):
@@ -52,7 +55,8 @@ def planned(arguments: Sequence[Arguments], dex: int | None, words: Vocabulary) 
         dex = owner.traits.get("dex")
     dexterity = None if dex is None else require_whole(dex, "Dexterity", 0, limits.BONUS)
     actions = [_with_wound(item.made, owner) for item in items]
-    return Plan(dexterity, [item.name or None for item in items], actions)
+    names, texts = [item.name or None for item in items], [item.piece.text for item in items]
+    return Plan(dexterity, names, actions, texts, owner)
 
 
 def _with_wound(action: _Action, owner: Character | None) -> RollQuestion:

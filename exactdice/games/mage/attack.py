@@ -34,9 +34,13 @@ def _harm(lost: Distribution) -> dict[str, Fraction]:
     return {name: lost.chance_bounds(levels, None)[0] for name, levels in least.items()}
 
 
-def _health_lost(lost: Distribution) -> Iterable[Block]:
+def _harmed(lost: Distribution) -> str:
     harmed, down = map(percent, _harm(lost).values())
-    yield f"Harmed: {harmed}. Incapacitated ({damage.INCAPACITATED} levels or more): {down}."
+    return f"Harmed: {harmed}. Incapacitated ({damage.INCAPACITATED} levels or more): {down}."
+
+
+def _health_lost(lost: Distribution) -> Iterable[Block]:
+    yield _harmed(lost)
     yield from results(lost, _HEALTH_LOST)
 
 
@@ -118,6 +122,9 @@ class AttackQuestion(RollQuestion):
         if self.actor.kind != "arete" or not self.choices:
             return super().lead(odds)
         return [*self._for_damage(), "For the hit alone, the advice is this.", *super().lead(odds)]
+
+    def stakes(self, odds: Odds) -> Iterable[str]:
+        return [*super().stakes(odds), _harmed(odds.distribution)]
 
     def spread(self, odds: Odds) -> Iterable[Block]:
         return _health_lost(odds.distribution)

@@ -136,7 +136,8 @@ def what_to_do(matchup: Matchup, odds: Odds) -> Iterator[str]:
         pool = matchup.actor.pool()
         net = "a net before Willpower" if pool.willpower else "a net"
         why = "Nothing to reroll" if not pool.can_reroll() else "No advice on this side's tens"
-        yield f"{why}: the dice show {net} of {pool.table().net}."
+        won = " The roll is won." * (matchup.wins(odds) == 1)
+        yield f"{why}: the dice show {net} of {pool.table().net}.{won}"
         return
     keep, reroll = chances[KEEP], chances.get(ONE, chances.get(EVERY, Fraction(0)))
     what = "a ten" if ONE in chances else "every ten"
@@ -144,7 +145,8 @@ def what_to_do(matchup: Matchup, odds: Odds) -> Iterator[str]:
     if reroll > keep:
         yield f"Reroll {what}: {rerolled} to succeed, against {kept} if you keep the dice."
     else:
-        yield f"Keep the dice: {kept} to succeed, against {rerolled} if you reroll {what}."
+        won = ", since the roll is won" * (keep == 1)
+        yield f"Keep the dice{won}: {kept} to succeed, against {rerolled} if you reroll {what}."
 
 
 def either_way(matchup: Matchup) -> Iterator[Block]:

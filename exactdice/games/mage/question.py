@@ -55,6 +55,11 @@ class RollQuestion(Matchup, Question):
     def lead(self, odds: Odds) -> Iterable[str]:
         return commentary.what_to_do(self, odds) if self.actor.rolled else ()
 
+    def stakes(self, odds: Odds) -> Iterable[str]:
+        yield from rulings.warnings(self.actor)
+        if (effect := self.actor.effect) and odds.outcomes["botch"]:
+            yield f"A botch costs {effect.paradox} Paradox."
+
     def details(self, odds: Odds) -> Iterable[Block]:
         if self.actor.rolled:
             yield from commentary.either_way(self)

@@ -21,6 +21,7 @@ from exactdice.report.page import Block
 from exactdice.report.result_table import results
 from exactdice.series import work
 
+_HABITS = {"always": "every ten", "never": "no tens"}
 _QUICK_BEST_PLAY = 600
 """Up to this product of dice, need squared and rolls, advice works best play out unasked."""
 
@@ -97,19 +98,28 @@ class RitualQuestion(RollQuestion):
             return list(results(odds.distribution, self.result_name()))
 
     def advice(self, odds: Odds) -> Iterable[str]:
+        """The way that was asked about comes first."""
+        roll = self.actor
+        if roll.pool().dice and roll.may_reroll and not roll.rolled:
+            for way in dict.fromkeys([roll.reroll, *_HABITS, "best"]):
+                yield from self._best_way(odds) if way == "best" else [self._habit(odds, way)]
+
+    def _habit(self, odds: Odds, way: str) -> str:
+        pool = self.actor.pool()
+        same = odds if way == pool.reroll else self.odds_with(replace(pool, reroll=way))
+        return (
+            f"Rerolling {_HABITS[way]}, success is {percent(same.outcomes['success'])} "
+            f"and it ends after {rounded(same.distribution.mean())} rolls on average."
+        )
+
+    def _best_way(self, odds: Odds) -> Iterable[str]:
         roll, pool = self.actor, self.actor.pool()
-        if not pool.dice or not roll.may_reroll or roll.rolled:
-            return
-        for way, habit in (("always", "every ten"), ("never", "no tens")):
-            same = odds if way == roll.reroll else self.odds_with(replace(pool, reroll=way))
-            yield (
-                f"Rerolling {habit}, success is {percent(same.outcomes['success'])} "
-                f"and it ends after {rounded(same.distribution.mean())} rolls on average."
-            )
         size = pool.dice * pool.need**2 * (roll.rolls or 1)
         if roll.reroll != "best" and size > _QUICK_BEST_PLAY:
             yield 'For best play, add "reroll best".'
-        elif (best := commentary.chance(self, odds, "best")) > same.outcomes["success"]:
+        elif (best := commentary.chance(self, odds, "best")) > commentary.chance(
+            self, odds, "never"
+        ):
             how = commentary.policy(self.best_play(), pool)
             yield f"Best play gives {percent(best)}. On the first roll: {how[0].lower()}{how[1:]}."
             if roll.rolls != 1:

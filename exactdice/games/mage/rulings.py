@@ -69,14 +69,18 @@ def _as_willpower(roll: Roll) -> str:
     return f"willpower {roll.dice}" if is_usual else f"willpower {roll.dice} vs {roll.difficulty}"
 
 
+def warnings(roll: Roll) -> Iterator[str]:
+    if roll.effect and roll.effect.sphere > roll.dice:
+        yield SPHERE_WARNING
+
+
 def _of_dice(roll: Roll) -> Iterator[str]:
     if roll.kind in KINDS:
         if roll.reroll == "always":
             yield 'Countermagick rolled with Arete rerolls tens (to stop it, add "reroll never").'
         if roll.base_difficulty() == KINDS[roll.kind].difficulty:
             yield 'Countermagick difficulties rest on one source (to change one, add "vs").'
-    if roll.effect and roll.effect.sphere > roll.dice:
-        yield SPHERE_WARNING
+    yield from warnings(roll)
     if roll.mod:
         limit = "All modifiers together stay within 3, and the difficulty within 3 to 10."
         yield '"mod" adds to the difficulty, so a plus makes the roll harder. ' + (

@@ -129,7 +129,7 @@ def turn(*actions: Arguments, dex: int | None = None, with_: Files = (), effort:
 
     With no Dexterity from `dex`, the line or a character, it says how much the actions need.
     """
-    dexterity, names, asked = planned(actions, dex, vocabulary(with_))
+    dexterity, names, asked, *_ = planned(actions, dex, vocabulary(with_))
     rolls = turns.placed(len(asked) if dexterity is None else dexterity, [q.actor for q in asked])
     questions = [replace(q, actor=roll) for q, roll in zip(asked, rolls, strict=True)]
     declared = [index for index, roll in enumerate(rolls) if not roll.undeclared]

@@ -30,4 +30,5 @@ GAME = Game(
     characters=f"{__name__}.characters",
     cards=f"{__name__}.cards",
     fights=f"{__name__}.fighters",
+    form=f"{__name__}.form",
 )

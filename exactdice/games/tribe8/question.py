@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 from exactdice.distribution.odds import Odds, Opposed
 from exactdice.distribution.race import race
 from exactdice.errors import ExactDiceError
-from exactdice.figures import signed
+from exactdice.figures import percent, signed
 from exactdice.games.tribe8 import commentary, rolled, wording
 from exactdice.games.tribe8.rules import mistakes, phases
 from exactdice.games.tribe8.rules.dice import SIX
@@ -72,6 +72,15 @@ class TestQuestion(Question):
         yield from rolled.rows_so_far(self.test)
         if self.test.actor.rolled:
             yield from rolled.what_to_do(self.test, odds, self._choices)
+
+    def stakes(self, odds: Odds) -> Iterable[str]:
+        yield from rolled.rows_so_far(self.test)
+        if hits := self.test.hits(odds):
+            wounded = sum((hits[wound] for wound in wording.WOUNDS), Fraction(0))
+            each = ", ".join(f"{wound} {percent(hits[wound])}" for wound in wording.WOUNDS)
+            yield f"Wounds: {percent(wounded)} ({each})."
+        elif self.test.actor.kind == "sense":
+            yield from super().stakes(odds)
 
     def data(self, odds: Odds) -> Mapping[str, object]:
         rows = [row.name for row in self.test.actor.progress().rows]

@@ -10,7 +10,8 @@ import { messageOf } from "./notice.js";
 import { reveal } from "./reveal.js";
 import { site } from "./site.js";
 
-const TWO_LINES = 80;
+/** What a card of fixed size leaves out, in turn, until the rest is whole. See answer.css. */
+const FITS = ["", "untitled", "chartless", "untitled chartless", "untitled chartless tight"];
 
 /** @param {Figure[]} figures */
 function drawFigures(figures) {
@@ -59,15 +60,25 @@ export function answerPlace(mark = () => {}) {
     fill(details);
     spoken.textContent = message.textContent;
     summary.dataset.kind = "message";
+    summary.dataset.fit = "";
   }
 
   /** @param {Answer} answer @param {Node} [tools] */
   function draw(answer, tools) {
-    const { title, figures, advice = [], decides, chart, verdict, blocks, shows } = answer;
+    const {
+      title,
+      figures,
+      advice = [],
+      decides,
+      chart,
+      verdict,
+      blocks,
+      shows,
+      stakes = [],
+    } = answer;
     // Advice leads where it is the answer. Elsewhere the summary has room for one sentence.
     const [first, ...further] = advice;
-    const manner = decides ? "leads" : first?.length > TWO_LINES ? "long" : "";
-    const said = first ? el("p", { class: `advice ${manner}` }, first) : undefined;
+    const said = first ? el("p", { class: `advice ${decides ? "leads" : ""}` }, first) : undefined;
     const tables = [...blocks.map(drawBlock), ...keepGoing(answer)];
     const brief = figures || (chart && !shows) || verdict;
     fill(
@@ -76,6 +87,7 @@ export function answerPlace(mark = () => {}) {
       el("h2", {}, title),
       decides && said,
       figures && drawFigures(figures),
+      stakes.length > 0 && el("p", { class: "stakes" }, stakes.join(" ")),
       chart && drawChart(chart),
       !decides && said,
       tools,
@@ -88,8 +100,12 @@ export function answerPlace(mark = () => {}) {
       ...(brief ? tables : []),
     );
     summary.dataset.kind = figures ? "figures" : "report";
+    for (const fit of FITS) {
+      summary.dataset.fit = fit;
+      if (content.scrollHeight <= content.clientHeight) break;
+    }
     const read = figures?.map(({ name, text }) => `${name} ${text}`).join(", ") ?? title;
-    spoken.textContent = [verdict, read, first].filter(Boolean).join(". ");
+    spoken.textContent = [verdict, read, ...stakes, first].filter(Boolean).join(". ");
     reveal(summary);
   }
 
@@ -106,11 +122,14 @@ export function answerPlace(mark = () => {}) {
         content.querySelector(`.${name}`)?.replaceWith(node);
       }
     },
-    /** @param {string} text */
-    prompt(text) {
+    /** Work that must be done before the question can be put. */
+    after: work.run,
+    /** @param {string} text @param {string} title What is known of the question so far. */
+    prompt(text, title = "") {
       work.drop();
       mark(undefined);
       say(el("p", { class: "prompt" }, text));
+      if (title) content.prepend(el("h2", {}, title));
     },
     /**
      * @param {(unwanted: AbortSignal, effort: number) => Promise<Answer>} task

@@ -2,13 +2,13 @@
 
 import { guardEdits, openDialog } from "./dialog.js";
 import { button, el, fill, VERBATIM } from "./dom.js";
-import { fieldsOf, toggle } from "./fields.js";
-import { textForms } from "./forms.js";
+import { toggle } from "./fields.js";
 import { messageOf } from "./notice.js";
 import { changeParty } from "./party.js";
 import { stepper } from "./stepper.js";
-import { read, write } from "./words.js";
 
+/** About as many letters as a phone has room for. */
+const LINE = 30;
 const LEVELS = { low: -10, high: 999 };
 const table = "character";
 
@@ -36,29 +36,19 @@ export function editCharacter(game, character) {
   const list = el("div", { class: "traits" });
   const problem = el("p", { class: "problem", role: "alert" });
 
-  /** Text is tapped out too, where the game has a form that writes it. @param {string} trait @param {string} text */
+  /** @param {string} trait @param {string} text */
   function textControl(trait, text) {
-    const form = textForms(game).find(({ name }) => name === trait);
-    const values = form && read(form, text);
-    if (!values) {
-      const area = el("textarea", { ...VERBATIM, rows: form ? 3 : 1 }, text);
-      area.addEventListener("input", () => traits.set(trait, area.value));
-      return el("label", { class: "entry" }, trait, area);
-    }
-    const fields = fieldsOf(form, (id, value) => {
-      fields.set(Object.assign(values, { [id]: value }));
-      traits.set(trait, write(form, values).query);
-    });
-    fields.set(values);
-    return el("fieldset", { class: "entry" }, el("legend", {}, `As a ${trait}`), fields.node);
+    const area = el("textarea", { ...VERBATIM, rows: Math.ceil(text.length / LINE) || 1 }, text);
+    area.addEventListener("input", () => traits.set(trait, area.value));
+    return el("label", { class: "entry" }, trait, area);
   }
 
   /** @param {string} trait @param {Traits[string]} value */
   function controlOf(trait, value) {
     if (typeof value === "string") return textControl(trait, value);
     if (typeof value === "boolean") {
-      const tick = toggle({ label: trait }, (on) => traits.set(trait, Boolean(on)));
-      tick.set(Number(value));
+      const tick = toggle({ label: trait }, (on) => traits.set(trait, on));
+      tick.set(value);
       return tick.node;
     }
     const control = stepper({ label: trait, ...LEVELS }, (level) => {

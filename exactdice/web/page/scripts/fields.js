@@ -1,112 +1,59 @@
 // A form's controls. Each tells of a change, and shows a value only when it is set.
 
 import { button, el, fill } from "./dom.js";
+import { keypad } from "./keypad.js";
+import { fighters, picks } from "./picks.js";
 import { stepper } from "./stepper.js";
-import { choicesOf, listOf, partsOf, range, startOf, write } from "./words.js";
-
-/** @typedef {{ node: HTMLElement, set(value: Value): void }} Control */
-/** @typedef {(value: Value) => void} Changed */
+import { fieldsIn, isMet, listOf, settled, startOf, write } from "./words.js";
 
 let radioGroups = 0;
 
-/** @param {string} label @param {string} kind @param {Node[]} content */
-function group(label, kind, ...content) {
-  return el("fieldset", { class: kind }, el("legend", {}, label), ...content);
-}
-
-/** @param {Labelled} field @param {Changed} changed @returns {Control} */
+/** @param {Labelled} field @param {(on: boolean) => void} changed */
 export function toggle({ label }, changed) {
   const input = el("input", { type: "checkbox", role: "switch" });
-  input.addEventListener("change", () => changed(Number(input.checked)));
+  input.addEventListener("change", () => changed(input.checked));
   return {
     node: el("label", { class: "switch" }, el("span", {}, label), input),
-    set: (value) => void (input.checked = Boolean(value)),
+    set: (/** @type {Value} */ value) => void (input.checked = Boolean(value)),
   };
 }
 
-/** @param {Choice} field @param {Changed} changed @returns {Control} */
-function choice({ label, options }, changed) {
-  const [names, name] = [Object.keys(options), `choice-${radioGroups++}`];
-  const radios = names.map(() => el("input", { type: "radio", name }));
-  radios.forEach((radio, at) => radio.addEventListener("change", () => changed(at)));
-  const segments = radios.map((radio, at) => el("label", {}, radio, names[at]));
+/** @param {Pick<Choice, "options" | "needs">} field @param {Changed} changed @returns {Control} */
+function choice({ options, needs }, changed) {
+  const name = `choice-${radioGroups++}`;
+  const radios = Object.values(options).map((value) => el("input", { type: "radio", name, value }));
+  for (const radio of radios) radio.addEventListener("change", () => changed(radio.value));
+  const segments = Object.keys(options).map((label, at) => el("label", {}, radios[at], label));
   return {
-    node: group(label, "choice", el("div", { class: "segments" }, ...segments)),
-    set: (value) => void (radios[Number(value)].checked = true),
-  };
-}
-
-/**
- * Things in a row, each of which a tap takes away.
- * @param {string} kind @param {Changed} changed @param {() => void} refocus
- */
-function tray(kind, changed, refocus) {
-  const node = el("div", { class: `tray ${kind}` });
-  let items = listOf([]);
-  return {
-    node,
-    items: () => items,
-    /** @param {Value} value */
-    set(value) {
-      items = listOf(value);
-      const remove = (/** @type {number} */ at) => {
-        changed(items.filter((_, other) => other !== at));
-        refocus();
-      };
-      const tags = items.map((item, at) =>
-        button(item, () => remove(at), { "aria-label": `Take away ${item}` }),
-      );
-      fill(node, ...tags);
+    node: el("div", { class: "segments" }, ...segments),
+    set(value, values) {
+      for (const radio of radios) {
+        radio.checked = radio.value === value;
+        radio.disabled = !isMet(needs?.[radio.value], values);
+      }
     },
   };
 }
 
-/** @param {Dice} field @param {Changed} changed @returns {Control} */
-function dice({ label, sides, most }, changed) {
-  const thrown = tray("thrown", changed, () => clear.focus());
-  const clear = button("Clear", () => changed([]), { class: "plain" });
-  const keys = range(1, sides).map((face) =>
-    button(String(face), () => changed([...thrown.items(), String(face)].slice(0, most)), {
-      "aria-label": `Add a ${face}`,
-    }),
-  );
-  const pad = el(
-    "div",
-    { class: "keypad", style: `--keys:${sides > 6 ? sides / 2 : sides}` },
-    ...keys,
-  );
-  const top = el("div", { class: "row" }, thrown.node, clear);
-  return { node: group(label, "dice", top, pad), set: thrown.set };
-}
-
-/** @param {Picks} field @param {Form} form @param {Changed} changed @returns {Control} */
-function picks(field, form, changed) {
-  const names = choicesOf(field, form);
-  let picked = listOf([]);
-  const chips = names.map((name) => {
-    const level = field.among === "traits" && el("b", {}, ` ${form.character?.traits[name]}`);
-    const pick = () =>
-      picked.includes(name)
-        ? picked.filter((other) => other !== name)
-        : [...picked, name].slice(-(field.most ?? names.length));
-    return button(el("span", {}, name, level), () => changed(pick()));
-  });
-  const none = names.length ? [] : [el("p", { class: "prompt" }, "There are none to pick.")];
-  return {
-    node: group(field.label, "picks", el("div", { class: "chips" }, ...chips, ...none)),
-    set(value) {
-      picked = listOf(value);
-      chips.forEach((chip, at) => (chip.ariaPressed = String(picked.includes(names[at]))));
-    },
-  };
-}
-
-/** @param {List} field @param {Form} form @param {Changed} changed @returns {Control} */
-function list({ label, item, query }, form, changed) {
-  const inner = { ...form, query };
-  const added = tray("listed", changed, () => add.focus());
+/** Items that are each drafted on a form of their own. @param {List} field @param {Form} form @param {Changed} changed @returns {Control} */
+function list({ items }, form, changed) {
+  const [added, holder] = [el("div", { class: "listed" }), el("div")];
+  const kinds = choice({ options: items }, (query) => begin(String(query)));
+  const add = button("Add the action", append, { class: "primary wide" });
+  let [inner, listed] = [form, listOf([])];
   /** @type {Values} */
   let values = {};
+  /** @type {ReturnType<typeof fieldsOf>} */
+  let controls;
+
+  /** @param {string} query */
+  function begin(query) {
+    inner = { ...form, query };
+    controls = fieldsOf(inner, (id, value) => draft({ ...values, [id]: value }));
+    fill(holder, controls.node);
+    kinds.set(query, {});
+    draft({});
+  }
 
   /** @param {Values} next */
   function draft(next) {
@@ -117,45 +64,61 @@ function list({ label, item, query }, form, changed) {
   function append() {
     const written = write(inner, values).query;
     if (!written) return;
-    changed([...added.items(), written]);
+    changed([...listed, written]);
     draft({});
   }
 
-  const controls = fieldsOf(inner, (id, value) => draft({ ...values, [id]: value }));
-  const add = button(`Add the ${item}`, append, { class: "primary wide" });
-  draft({});
-  return { node: group(label, "list", added.node, controls.node, add), set: added.set };
+  /** @param {string} item @param {number} at */
+  function tag(item, at) {
+    const remove = () => {
+      changed(listed.filter((_, other) => other !== at));
+      add.focus();
+    };
+    return button(item, remove, { "aria-label": `Take away ${item}` });
+  }
+
+  begin(Object.values(items)[0]);
+  return {
+    node: el("div", { class: "stack" }, added, kinds.node, holder, add),
+    set: (value) => void fill(added, ...(listed = listOf(value)).map(tag)),
+  };
 }
 
-/** @param {Exclude<Field, Count>} field @param {Form} form @param {Changed} changed */
+/** @param {Field} field @param {Form} form @param {Changed} changed @returns {Control} */
 function controlOf(field, form, changed) {
+  /** @param {Control} control */
+  const labelled = ({ node, set }) => ({
+    node: el("fieldset", { class: `of-${field.kind}` }, el("legend", {}, field.label), node),
+    set,
+  });
   switch (field.kind) {
     case "stepper":
       return stepper(field, changed);
     case "switch":
       return toggle(field, changed);
     case "choice":
-      return choice(field, changed);
+      return labelled(choice(field, changed));
     case "dice":
-      return dice(field, changed);
-    case "picks":
-      return picks(field, form, changed);
+      return labelled(keypad(field, changed));
+    case "traits":
+    case "characters":
+      return labelled(picks(field, form, changed));
+    case "fighters":
+      return labelled(fighters(field, form, changed));
     case "list":
-      return list(field, form, changed);
+      return labelled(list(field, form, changed));
   }
 }
 
 /**
  * @param {Form} form
  * @param {(id: string, value: Value) => void} changed
- * @returns {{ node: HTMLElement, set(values: Values): void }}
+ * @returns {{ node: HTMLElement, set(held: Values, due?: Due): void }}
  */
 export function fieldsOf(form, changed) {
-  const all = partsOf(form).flatMap((part) => {
-    if (typeof part === "string" || part.field.kind === "count") return [];
-    const { id, field } = part;
-    return [{ id, field, ...controlOf(field, form, (value) => changed(id, value)) }];
-  });
+  const all = fieldsIn(form)
+    .sort((a, b) => Number(b.field.kind === "dice") - Number(a.field.kind === "dice"))
+    .map(({ id, field }) => ({ id, field, ...controlOf(field, form, (to) => changed(id, to)) }));
   /** @param {boolean} more */
   const grid = (more) => {
     const shown = all.filter(({ field }) => Boolean(field.more) === more);
@@ -164,12 +127,13 @@ export function fieldsOf(form, changed) {
   const folded = el("details", {}, el("summary", {}, "More options"), grid(true));
   return {
     node: el("div", {}, grid(false), all.some(({ field }) => field.more) && folded),
-    set(values) {
-      for (const { id, field, set } of all) {
-        const start = startOf(field, form);
-        set(values[id] ?? start);
+    set(held, due) {
+      const values = settled(form, held);
+      for (const { id, field, node, set } of all) {
+        set(values[id], values, due);
+        node.hidden = !isMet(field.when, values);
         // No option may change the answer out of sight.
-        if (field.more && (values[id] ?? start) !== start) folded.open = true;
+        if (field.more && values[id] !== startOf(field, form)) folded.open = true;
       }
     },
   };

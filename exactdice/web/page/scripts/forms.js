@@ -2,7 +2,7 @@
 
 import { party } from "./party.js";
 import { site } from "./site.js";
-import { read } from "./words.js";
+import { diceOf } from "./words.js";
 
 /**
  * @param {Game} game
@@ -27,11 +27,6 @@ export function characterForms(game, character) {
   return formsOf(game, "character", { group: `character/${name}`, heading: name, character });
 }
 
-/** Each writes the character's text of its name. @param {Game} game */
-export function textForms(game) {
-  return formsOf(game, "text", { group: "", heading: "" });
-}
-
 /** @param {Game} game */
 export function membersOf(game) {
   return party().characters.filter((character) => character.game === game.name);
@@ -43,19 +38,22 @@ export function partyForms(game) {
   return formsOf(game, "party", whose);
 }
 
+/** The same roll with its dice on the table, if it has any. @param {Form} form @returns {Form[]} */
+export function thrownOn(form) {
+  const name = diceOf(form)?.label;
+  return name ? [{ ...form, key: `${form.key}/${name}`, name, unthrown: form }] : [];
+}
+
 export function allForms() {
-  return site.games.flatMap((game) => [
+  const forms = site.games.flatMap((game) => [
     ...gameForms(game),
     ...partyForms(game),
     ...membersOf(game).flatMap((character) => characterForms(game, character)),
   ]);
+  return [...forms, ...forms.flatMap(thrownOn)];
 }
 
-/**
- * The form that an address names, or else the first that writes its query.
- * @param {Address} address
- */
-export function formAt({ form, q }) {
-  const forms = allForms();
-  return forms.find(({ key }) => key === form) ?? forms.find((one) => read(one, q[0] ?? ""));
+/** The form that an address names. @param {Address} address */
+export function formAt({ form }) {
+  return allForms().find(({ key }) => key === form);
 }

@@ -3,6 +3,7 @@
 import { follow, go, hashOf } from "./address.js";
 import { byId, fill } from "./dom.js";
 import { ready } from "./engine.js";
+import { filledBy } from "./filled.js";
 import { formAt } from "./forms.js";
 import { complain } from "./notice.js";
 import { keepOffline } from "./offline.js";
@@ -20,7 +21,11 @@ const log = logScreen();
 
 /** @type {Record<string, PageScreen>} */
 const screens = {
-  roll: rollScreen(),
+  roll: rollScreen((address) => {
+    const next = frame(address);
+    if (next !== screens.roll) next.show(address);
+    return next !== screens.roll;
+  }),
   type: typeScreen(),
   party: partyScreen(),
   cards: cardsScreen(),
@@ -30,14 +35,16 @@ const screens = {
 /** @type {PageScreen | undefined} */
 let shown;
 
-/** @param {Address} address */
+/** A query is Roll's until Python has said that no form holds it. @param {Address} address */
 function viewOf(address) {
   if (address.view && Object.hasOwn(screens, address.view)) return address.view;
-  const typed = address.with || address.q.length > 1 || (address.q[0] && !formAt(address));
-  return typed ? "type" : "roll";
+  const filled = filledBy(address.q[0]);
+  const isTyped = filled !== undefined && !filled?.isWhole && !formAt(address);
+  return isTyped || address.with || address.q.length > 1 ? "type" : "roll";
 }
 
-follow((address) => {
+/** Puts the address's screen in place, and gives it. @param {Address} address */
+function frame(address) {
   const view = viewOf(address);
   if (screens[view] !== shown) {
     shown?.leave?.();
@@ -45,14 +52,18 @@ follow((address) => {
     fill(/** @type {HTMLElement} */ (document.querySelector("main")), shown.node);
     scrollTo(0, 0);
   }
-  const form = view === "roll" ? formAt(address) : undefined;
+  const form = view === "roll" ? (filledBy(address.q[0])?.form ?? formAt(address)) : undefined;
+  const isUnread = view === "roll" && address.q[0] && filledBy(address.q[0]) === undefined;
   const tab = form?.character || form?.members ? "party" : view;
   for (const name in screens) byId(`to-${name}`).ariaCurrent = name === tab ? "page" : null;
   // A tab leads back to where its screen was left.
-  if (tab === view) byId(`to-${view}`).setAttribute("href", hashOf({ ...address, view }));
+  if (tab === view && !isUnread)
+    byId(`to-${view}`).setAttribute("href", hashOf({ ...address, view }));
   document.title = [address.q[0]?.slice(0, 60), "exactdice"].filter(Boolean).join(" · ");
-  shown.show(address);
-});
+  return screens[view];
+}
+
+follow((address) => frame(address).show(address));
 
 byId("share").addEventListener("click", () => share().catch(complain));
 

@@ -28,12 +28,18 @@ interface Game {
   character: Traits;
   /** The key that holds wounds, a name for each number of them, and what each button adds. */
   wound?: { key: string; states: string[]; taps: Record<string, number> };
-  form: { name: string; query: string; for?: "character" | "party" | "text" }[];
+  form: { name: string; query: string; for?: "character" | "party" }[];
   field: Record<string, Field>;
+  /** Lists of traits, by their usual names. */
+  traits: Record<string, string[]>;
+  /** The usual name of each trait that has several. */
+  spellings: Record<string, string>;
 }
 
-type Field = Stepper | Switch | Choice | Dice | Count | Picks | List;
-type Labelled = { label: string; more?: boolean };
+// docs/internals.md explains these keys.
+type Field = Stepper | Switch | Choice | Dice | TraitPicks | CharacterPicks | Fighters | List;
+type Condition = Record<string, number | string>;
+type Labelled = { label: string; more?: boolean; holds?: string; when?: Condition };
 type Stepper = Labelled & {
   kind: "stepper";
   words: string;
@@ -47,23 +53,58 @@ type Stepper = Labelled & {
   trait?: string;
 };
 type Switch = Labelled & { kind: "switch"; words: string };
-type Choice = Labelled & { kind: "choice"; options: Record<string, string> };
-type Dice = Labelled & { kind: "dice"; words: string; sides: number; most: number; prompt: string };
-type Count = { kind: "count"; of: string; words: string; high: number };
-type Picks = Labelled & {
-  kind: "picks";
-  among: "traits" | "characters";
-  least?: number;
-  most?: number;
-  only?: string[];
-  omit?: string[];
-  prompt: string;
+type Choice = Labelled & {
+  kind: "choice";
+  words: string;
+  options: Record<string, string>;
+  silent?: string;
+  needs?: Record<string, Condition>;
 };
-type List = Labelled & { kind: "list"; item: string; query: string; prompt: string };
+type Dice = Labelled & {
+  kind: "dice";
+  words: string;
+  later: string;
+  sides: number;
+  replaces: string[];
+};
+type Prompted = Labelled & { prompt: string };
+type TraitPicks = Prompted & {
+  kind: "traits";
+  most?: number;
+  alone?: string;
+  apart?: string;
+  only?: string;
+  omit?: string[];
+  of?: string;
+  lacking?: string;
+};
+type CharacterPicks = Prompted & { kind: "characters"; least: number; everyone?: boolean };
+type Fighters = Prompted & { kind: "fighters"; enemies: string; most: number };
+type List = Prompted & { kind: "list"; items: Record<string, string> };
+type Part = { id: string; field: Field };
 
-/** A number for a stepper, a switch or a choice, and a list for the rest. */
-type Value = number | string[];
+type Fighter = { name: string; heads: number; target: string };
+type Value = number | boolean | string | string[] | Fighter[];
 type Values = Record<string, Value>;
+
+/** The size of the first throw, and whether a die may follow those on the table. */
+type Due = { dice: number; takesMore?: boolean };
+type Control = { node: HTMLElement; set(value: Value, values: Values, due?: Due): void };
+type Changed = (value: Value) => void;
+
+/** query/filled.py explains it. */
+interface Reading {
+  form: string;
+  values: Values;
+  asks: string;
+  game: string;
+  who: string;
+  title: string;
+  dice: number;
+  takes_more: boolean;
+}
+/** It is whole if the form, with these values, asks just what the query does. */
+type Filled = { form: Form; values: Values; dice: number; isWhole: boolean };
 
 /** One of a game's forms, perhaps for one character or for the party. */
 interface Form {
@@ -76,6 +117,8 @@ interface Form {
   heading: string;
   character?: Character;
   members?: Character[];
+  /** For dice on the table, the form of the roll that they were thrown for. */
+  unthrown?: Form;
 }
 
 type Traits = Record<string, number | string | boolean>;
@@ -126,6 +169,7 @@ type LogQuestion = {
 interface Jobs {
   ask: [Question, Answer];
   glance: [Question, Glance];
+  form: [{ queries: string[]; party: string }, Reading];
   table: [Question & { format: string }, Made];
   cards: [{ deck: string; party: string; format: string; paper: string }, Made];
   check: [LogQuestion, Answer];
@@ -169,6 +213,8 @@ interface Answer {
   /** The first one stands large. */
   figures?: Figure[];
   advice?: string[];
+  /** What stands beside the figures, such as the cost of a botch. */
+  stakes?: string[];
   /** Whether the advice is what was asked for. */
   decides?: boolean;
   chart?: Chart;

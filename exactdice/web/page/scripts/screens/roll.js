@@ -1,52 +1,64 @@
-// Tapping out a roll.
+// Tapping out a roll. The forms of a game, or of a character, are views of one set of values.
 
-import { go, replace } from "../address.js";
+import { current, go, replace } from "../address.js";
 import { answerPlace } from "../answer.js";
 import { answerAt } from "../asking.js";
 import { button, el, fill } from "../dom.js";
 import { fieldsOf } from "../fields.js";
-import { allForms, formAt, gameForms } from "../forms.js";
+import { filledBy, read, readingOf, remember } from "../filled.js";
+import { allForms, formAt, gameForms, thrownOn } from "../forms.js";
+import { onPartyChange } from "../party.js";
 import { queryBox } from "../query-box.js";
 import { site } from "../site.js";
-import { read, write } from "../words.js";
+import { listOf, settled, write } from "../words.js";
 
-/** @returns {PageScreen} */
-export function rollScreen() {
-  /** What was last tapped in each group of forms. @type {Map<string, Values>} */
-  const tapped = new Map();
+/**
+ * @param {(address: Address) => boolean} leaves Told once a query is read, which may be another screen's.
+ * @returns {PageScreen}
+ */
+export function rollScreen(leaves) {
+  /** The question that each group of forms holds. @type {Map<string, Values>} */
+  const held = new Map();
   /** @type {Form} */
   let form = gameForms(site.games[0])[0];
   /** @type {ReturnType<typeof fieldsOf> | undefined} */
   let fields;
+  /** How many dice the first throw has. Python counts them. */
+  let dice = 0;
 
-  const box = queryBox("Query", () => {
-    const q = [box.area.value];
-    const writer = [form, ...allForms()].find((one) => read(one, q[0]));
-    go({ q, view: "roll", form: (writer ?? form).key }, "query");
-  });
+  const box = queryBox("Query", () =>
+    go({ q: [box.area.value], view: "roll", form: form.key }, "query"),
+  );
   const place = answerPlace((refused) => box.mark(refused?.span));
   const picker = el("div", { class: "picker" });
   const holder = el("div");
-  const typed = el("p", { class: "prompt" }, "This query was typed. A tap goes back to the form.");
+  const typed = el("p", { class: "prompt" });
 
-  /** @param {Form} one */
-  const valuesOf = (one) => tapped.get(one.group) ?? {};
+  const valuesOf = (one = form) => held.get(one.group) ?? {};
 
-  /** The address names the form only where the query does not. @param {Form} one */
+  /** @param {Values} values */
+  const hold = (values, one = form) => held.set(one.group, { ...valuesOf(one), ...values });
+
+  /** The address names the form only where there is no query yet. @param {Form} one @returns {Address} */
   function addressOf(one) {
-    const q = [write(one, valuesOf(one)).query].filter(Boolean);
-    return formAt({ q })?.key === one.key ? { q } : { q, form: one.key };
+    const values = settled(one, valuesOf(one));
+    const { query } = write(one, values, dice);
+    if (query) remember(query, { form: one, values, dice, isWhole: true });
+    return query ? { q: [query] } : { q: [], form: one.key };
   }
 
   /** Back has led to before the first die or name was tapped. */
   function forgetLists() {
-    const numbers = Object.entries(valuesOf(form)).filter(([, value]) => !Array.isArray(value));
-    tapped.set(form.group, Object.fromEntries(numbers));
+    const others = Object.entries(valuesOf()).filter(([, value]) => !Array.isArray(value));
+    if (form.unthrown) hold({ thrown: [] });
+    else held.set(form.group, Object.fromEntries(others));
   }
 
   /** @param {string} label @param {Form} target @param {boolean} chosen */
   function tab(label, target, chosen) {
     const open = () => {
+      hold({ thrown: [] }, target);
+      dice = 0;
       go(addressOf(target));
       [...picker.querySelectorAll("button")].find((one) => one.textContent === label)?.focus();
     };
@@ -56,8 +68,11 @@ export function rollScreen() {
   function drawForm() {
     const games = site.games.map((one) => tab(one.title, gameForms(one)[0], one === form.game));
     const back = [el("a", { href: "#view=party" }, "‹ Party"), el("b", {}, form.heading)];
-    const others = allForms().filter(({ group }) => group === form.group);
-    const tabs = others.map((other) => tab(other.name, other, other.key === form.key));
+    const roll = form.unthrown ?? form;
+    const rolls = allForms().filter((one) => one.group === form.group && !one.unthrown);
+    const tabs = rolls.map((other) => tab(other.name, other, other.key === roll.key));
+    const [thrown] = [roll, ...rolls].flatMap(thrownOn);
+    if (thrown) tabs.push(tab(thrown.name, thrown, Boolean(form.unthrown)));
     fill(
       picker,
       form.character || form.members
@@ -66,42 +81,110 @@ export function rollScreen() {
       el("div", { class: "tabs", role: "group", "aria-label": "Kind of roll" }, ...tabs),
     );
     const made = fieldsOf(form, (id, value) => {
-      tapped.set(form.group, { ...valuesOf(form), [id]: value });
+      hold({ [id]: value });
       go(addressOf(form), `${form.key} ${id}`);
     });
     fill(holder, made.node);
     return made;
   }
 
+  /** Moves the controls to an address whose query is known. @param {Address} given */
+  function follow(given) {
+    const query = given.q[0] ?? "";
+    const filled = filledBy(query);
+    const next = filled?.form ?? formAt(given) ?? (form.group.includes("/") ? allForms()[0] : form);
+    const stays = Boolean(fields) && next.key === form.key;
+    // Typing may change the form too, and then the box must stay in view.
+    if (next.key !== form.key && !given.view) scrollTo(0, 0);
+    form = next;
+    if (!stays || !fields) fields = drawForm();
+    if (filled) hold(filled.values);
+    if (!query && stays && given.form && !given.view && addressOf(form).q.length) forgetLists();
+    dice = filled?.dice ?? dice;
+    fields.set(valuesOf(), { dice });
+    typed.hidden = !query || Boolean(filled?.isWhole);
+    typed.textContent = filled
+      ? "This query says more than the form can. A tap keeps only what the form shows."
+      : "This query was typed. A tap goes back to the form.";
+    holder.classList.toggle("detached", !typed.hidden);
+    // A command's answer is long, and stands under the form.
+    node.classList.toggle("scene", !form.query.startsWith("{"));
+    if (!typed.hidden) answerAt(place, given);
+    else if (!query && stays && given.view && given.form)
+      place.prompt("Type a query, or tap one out.");
+    else if (form.unthrown) count(form.unthrown, given, stays);
+    else answer(given, stays);
+  }
+
+  /** @param {Address} given @param {boolean} isTapped @param {string} title */
+  function answer(given, isTapped, title = "") {
+    // What was typed stays as it was spelt.
+    const address = given.q.length ? given : addressOf(form);
+    if (address !== given) {
+      replace(address);
+      box.set(address.q[0] ?? "");
+    }
+    if (address.q.length) answerAt(place, address, isTapped);
+    else place.prompt(write(form, valuesOf(), dice).prompt, title);
+  }
+
+  /**
+   * The roll says how many dice are due, and the dice whether another may follow.
+   * @param {Form} roll @param {Address} given @param {boolean} isTapped
+   */
+  function count(roll, given, isTapped) {
+    const { query, prompt } = write(roll, valuesOf());
+    if (!query) return place.prompt(prompt);
+    place.after(
+      async (unwanted) => {
+        const before = await readingOf(query, unwanted);
+        unwanted.throwIfAborted();
+        const isSame = before.dice === dice;
+        const kept = Math.min(before.dice, dice || before.dice);
+        if (!isSame) hold({ thrown: listOf(valuesOf().thrown).slice(0, kept) });
+        dice = before.dice;
+        const whole = write(form, valuesOf(), dice).query;
+        const takesMore = Boolean(whole) && (await readingOf(whole, unwanted)).takes_more;
+        return { title: before.title, takesMore, address: isSame ? given : { q: [] } };
+      },
+      ({ title, takesMore, address }) => {
+        fields?.set(valuesOf(), { dice, takesMore });
+        answer(address, isTapped, title);
+      },
+    );
+  }
+
+  /** @param {Address} given */
+  function show(given) {
+    const query = given.q[0] ?? "";
+    box.set(query);
+    node.classList.toggle("unread", !fields);
+    const settle = () => {
+      node.classList.remove("unread");
+      follow(given);
+    };
+    if (!query || filledBy(query) !== undefined) return settle();
+    place.after(
+      (unwanted) => read(query, unwanted),
+      () => leaves(given) || settle(),
+    );
+  }
+
+  onPartyChange(() => {
+    fields = undefined;
+    if (node.isConnected) show(current());
+  });
+
   const controls = el("section", { class: "controls" }, picker, typed, holder, box.node);
   const node = el("div", { class: "screen tapped" }, place.summary, controls, place.details);
   return {
     node,
+    show,
     leave() {
       place.drop();
       fields = undefined;
-      // The party may change meanwhile.
-      for (const group of tapped.keys()) if (group.includes("/")) tapped.delete(group);
-    },
-    show(given) {
-      const next = formAt(given) ?? (form.character || form.members ? allForms()[0] : form);
-      const stays = Boolean(fields) && next.key === form.key;
-      form = next;
-      if (!stays || !fields) fields = drawForm();
-      const emptied = stays && Boolean(given.form) && !given.q[0];
-      if (emptied && addressOf(form).q.length) forgetLists();
-      const address = given.q.length || emptied ? given : addressOf(form);
-      if (address !== given) replace(address);
-      const query = address.q[0] ?? "";
-      const values = read(form, query);
-      if (values) tapped.set(form.group, { ...valuesOf(form), ...values });
-      fields.set(valuesOf(form));
-      typed.hidden = Boolean(values) || !query;
-      holder.classList.toggle("detached", !typed.hidden);
-      node.classList.toggle("scene", Boolean(form.members) || !/^\{/.test(form.query));
-      box.set(query);
-      if (query.trim()) answerAt(place, address, stays);
-      else place.prompt(write(form, valuesOf(form)).prompt || "Type a query, or tap one out.");
+      // A link on the party's screen starts a new roll.
+      for (const group of held.keys()) if (group.includes("/")) held.delete(group);
     },
   };
 }
