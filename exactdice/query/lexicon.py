@@ -68,6 +68,7 @@ COMMON = (
     Row(IDLE, "", f"from {either(PEOPLE)}, at >, at all, expect from, want|wants to"),
     Row(IDLE, "", "the|my|our|a|an|this ^, ^ has|is|s|rolls|casts|throws|tries|with"),
     Row(IDLE, "", "pull|pulling|pulls it? off, get|gets|getting through, come|comes out on top"),
+    Row(IDLE, "", "with|using|under house rules"),
     Row(IDLE, "", "succeeds|succeed|success|fails|fail|failure|failing or >"),
     Row(AGAINST, "against", f"{VS}, opposed|resisted|contested by|with|{VS}|against"),
     Row(AGAINST, "", "resists|resisting with|using"),

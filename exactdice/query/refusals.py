@@ -15,7 +15,7 @@ from exactdice.errors import AmbiguousError, ExactDiceError
 from exactdice.figures import listed, quoted
 from exactdice.query.characters import longest_at
 from exactdice.query.filler import FILLER, PEOPLE
-from exactdice.query.lexicon import DENIALS, IDLE, IncompleteError
+from exactdice.query.lexicon import DENIALS, IDLE, LIGHT, IncompleteError
 from exactdice.query.reader import Reader, Reading, Tried
 from exactdice.query.tokens import Line, Token
 
@@ -78,7 +78,10 @@ def _repaired(reader: Reader[object], line: Line) -> _Repair:
         ahead = enumerate(tried.line.words[tried.reach :][:3], tried.reach)
         place = next((p for p, word in ahead if word.isalpha() and word not in known), tried.reach)
         # What a word denies must not be left on.
-        stuck = tried.line.tokens[place : place + 1 + (tried.line.words[place] in DENIALS)]
+        end = place + 1 + (tried.line.words[place] in DENIALS)
+        while end > place + 1 and tried.line.part(end, end + 1).text[:1] in tuple("+-0123456789"):
+            end += 1
+        stuck = tried.line.tokens[place:end]
         respelt = max(_respelt(reader, tried, place, known), key=_promise, default=None)
         shorter = _with(tried.line, place, len(stuck))
         is_respelt = repair.is_respelt and respelt is not None
@@ -134,7 +137,7 @@ def _respelt(
     """With each near word that lets more of the line be read."""
     token = tried.line.tokens[place]
     if token.text.isalpha() and len(token.text) > 2 and token.text not in known:
-        words = sorted(known - {*FILLER.split(), *PEOPLE.split(), *DENIALS, "none"})
+        words = sorted(known - {*FILLER.split(), *PEOPLE.split(), *LIGHT, *DENIALS, "none"})
         longer = sorted((word for word in words if word.startswith(token.text)), key=len)
         for word in (*get_close_matches(token.text, words, 5, 0.75), *longer[:3]):
             other = reader.tried(

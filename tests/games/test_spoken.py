@@ -237,3 +237,13 @@ def test_any_chatter_is_refused_or_has_a_plain_form():
     starts = st.sampled_from(["", "", "roll arete 3", "odds of 2d6", "i roll skill 2"])
     chatter = st.lists(st.sampled_from(PIECES.split()), max_size=7)
     assert share_answered(is_answered, starts, chatter, examples=600) > 0.02
+
+
+def test_an_offer_keeps_no_number_that_was_denied():
+    with pytest.raises(ExactDiceError, match=r'The rest reads as "skill 2\+0 vs 5"'):
+        odds("skill 2 vs 5 no bonus +2")
+
+
+def test_the_house_rules_are_on_unless_denied():
+    assert odds("arete 3 vs 6 with our house rules").query == "arete 3 vs 6"
+    assert odds("arete 3 vs 6 without the house rules").query == "arete 3 vs 6 reroll never"
