@@ -120,6 +120,11 @@ def test_a_wound_counts_once_in_every_form(served_phone):
     phone.tap("Modifier: less", "melee 2")
     writes(phone, "Cara melee + per mod -1 vs 5")
     phone.shows("modifier -2")
+    other = page.context.new_page()
+    other.goto(f"{phone.address}#view=party")
+    other.get_by_role("article").filter(has_text="Cara").get_by_text("Deep").tap()
+    phone.shows("modifier -4")
+    expect(page.get_by_role("spinbutton", name="Modifier")).to_have_text("−1")
 
 
 def test_a_group_roll_and_a_melee(phone, run, tmp_path):

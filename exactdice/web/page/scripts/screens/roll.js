@@ -170,6 +170,9 @@ export function rollScreen(leaves) {
     );
   }
 
+  // A first visit leaves this query in the address, and its form need not wait for the engine.
+  addressOf(form);
+
   onPartyChange(() => {
     fields = undefined;
     if (node.isConnected) show(current());
