@@ -204,11 +204,14 @@ def alternating(faces):
     return [(face - 1) // 2 * 2 + 1 + i % 2 for i, face in enumerate(faces)]
 
 
-@pytest.mark.parametrize("reorder", [sorted, sticky, alternating])
-def test_order_is_a_note_unless_it_is_asked_for(reorder):
+@pytest.mark.parametrize(
+    ("reorder", "verdict"),
+    [(sorted, "consistent"), (sticky, "inconclusive"), (alternating, "inconclusive")],
+)
+def test_order_is_no_fault_unless_it_is_asked_for(reorder, verdict):
     faces = reorder(fair_d6(2000))
     without = checked("1d6", faces)
-    assert without.verdict == "consistent" and "--order" in without.text()
+    assert without.verdict == verdict and "--order" in without.text()
     assert checked("1d6", faces, order=True).verdict == "mismatch"
 
 

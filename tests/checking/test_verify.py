@@ -422,7 +422,7 @@ def test_assert_matches_passes_a_right_roller_and_leaves_random_alone():
     assert_matches(arete, "arete 4 vs 6")
     assert_matches(lambda: randint(1, 6), "1d6")
     assert_matches(lambda rng: arete(rng) > 0, "arete 4 vs 6")
-    assert_matches([1, 2] * 100, "1d2")
+    assert_matches([1] * 100 + [2] * 100, "1d2")
     assert_matches({"success": 490, "failure": 410, "botch": 100}, "arete 1")
     assert random.getstate() == state
 
@@ -464,7 +464,7 @@ def test_a_series_holds_results_or_their_counts():
     assert_matches(Series(counts, "count"), "1d3")
     assert_matches(Series(counts, None), "1d3", counts=True)
     assert_matches([49, 50, 51], "1d3", counts=True)
-    assert_matches(Series({2 * row: row % 3 + 1 for row in range(150)}, "count"), "1d3")
+    assert_matches(Series({2 * row: row // 50 + 1 for row in range(150)}, "count"), "1d3")
 
 
 def test_assert_matches_does_not_pass_too_few_or_unreadable_results():

@@ -44,7 +44,7 @@ class Column(NamedTuple):
     def unused(self) -> ExactDiceError:
         return ExactDiceError(
             f"Column {self.label} seems to change the roll from row to row. Put it in the query, "
-            'as in "1d20+@bonus" or "arete @pool vs 6", or add a column of formulas.'
+            'as in "1d20+@bonus" or "@{pool}d10>=6", or add a column of formulas.'
         )
 
     def counts(self) -> list[int]:

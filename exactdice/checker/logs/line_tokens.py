@@ -23,7 +23,7 @@ _ROLLED = r":? ?[-+*(\[] ?(?:[0-9]|d[0-9])|: [0-9]+\b"
 """What follows dice, and does not follow a name such as D4rk."""
 _KINDS = [
     # These come with some results only, so to count their lines as unread would bias the rest.
-    ("", rf"{CRITICAL}|\b(?:nat(?:ural)? ?(?:20|1)|hit|miss|fumble|explode[ds])\b(?! on| ?[-+])"),
+    ("", rf"{CRITICAL}|\b(?:nat(?:ural)? ?(?:20|1)|hit|miss|explode[ds])\b(?! on| ?[-+])"),
     ("", r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|[!\"]"),
     ("w", rf"d[0-9]++(?:_\w*|\w*+(?!{_ROLLED})(?=[^=]*[:>\]] (?:\w+ )*{DICE.pattern}))"),
     ("w", r"(?<![-+])[0-9]+(?::[0-9]{2})+|[0-9]{4}-[0-9]{2}-[0-9]{2}"),

@@ -102,7 +102,7 @@ def _at_total(tokens: Tokens, roster: Roster) -> tuple[Tokens, str | None, Token
 
 
 def _in_words(tokens: Tokens, roster: Roster) -> Record | None:
-    """A roll that is named as a game's query, such as "arete 4 vs 8", or is not named at all."""
+    """A roll that is named as a game's query, such as "pool 4 vs 8", or is not named at all."""
     named = (tokens.part(found.start()) for found in re.finditer("(?=wo?n)", tokens.kinds))
     query = next((part for part in named if roster.opens_query(part.part(0, 1).text)), None)
     words, rest = query.split(_WORDS) if query else (None, tokens)
