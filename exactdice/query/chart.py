@@ -63,7 +63,7 @@ def _results(sides: Sequence[Odds], most: int) -> tuple[list[str], list[list[Fra
 def _outcomes(sides: Sequence[Odds]) -> tuple[list[str], list[list[Fraction]]]:
     if not all(odds.outcomes for odds in sides):
         raise ExactDiceError("One plot cannot show both named outcomes and bare numbers.")
-    names = list(dict.fromkeys(name for odds in sides for name in odds.outcomes))
+    names = list(dict.fromkeys(name for odds in sides for name in reversed([*odds.outcomes])))
     return names, [[odds.outcomes.get(name, Fraction(0)) for name in names] for odds in sides]
 
 

@@ -11,7 +11,7 @@ from exactdice.figures import did_you_mean, listed, quoted
 from exactdice.query.game import SUCCESS
 from exactdice.query.question import Question, solved, working_out
 from exactdice.query.ranges import Ranged
-from exactdice.report.deck import Grid
+from exactdice.report.deck import EACH_OUTCOME, Grid
 from exactdice.report.result_table import LOWER_BOUNDS, MEAN_BOUNDS, median_of, root
 from exactdice.series.work import Budget
 
@@ -22,6 +22,13 @@ class UnchosenError(ExactDiceError):
     """A grid has room for one named outcome, and none was chosen."""
 
     best: str
+
+
+def unchosen(outcomes: Sequence[object]) -> UnchosenError:
+    names = [str(name) for name in outcomes[: limits.LIST_LENGTH]]
+    error = UnchosenError(f"Say which outcome to show: {listed(map(quoted, names), 'or')}.")
+    error.best = names[0]
+    return error
 
 
 def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
@@ -76,17 +83,14 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
 def _by_outcome(asked: Ranged, names: Sequence[str], also: str) -> Grid:
     """With no success to show, each named outcome is a column."""
     if len(asked.axes) > 1 or also:
-        names = names[: limits.LIST_LENGTH]
-        error = UnchosenError(f"Say which outcome to show: {listed(map(quoted, names), 'or')}.")
-        error.best = names[0]
-        raise error
+        raise unchosen(names)
     first = grid(asked, names[0])
     # Of several results, a combination may be possible in only some of the cells.
     found = [odds.outcomes for odds in map(solved, asked.questions)]
     names = list(dict.fromkeys([*names, *(name for some in found for name in reversed([*some]))]))
     limits.at_most(len(names), limits.GRID_SIDE, "The number of outcomes in a grid")
     cells = [[outcomes.get(name, Fraction(0)) for name in names] for outcomes in found]
-    return replace(first, columns=names, cells=cells, caption="each outcome", is_goal=False)
+    return replace(first, columns=names, cells=cells, caption=EACH_OUTCOME, is_goal=False)
 
 
 def lacks_success(odds: Odds) -> bool:

@@ -71,9 +71,10 @@ class Tuner:
         if self.is_open:
             seen = zip(axes, zip(*filter(tried.get, tried), strict=True), strict=True)
             spans = listed(f"{a.name} {min(s)} to {max(s)}" for a, s in seen if a.is_open)
+            gaps = "" if len(tried) <= self._cells else ", skipping values far from 0"
             yield (
-                f"The search covered {spans}, skipping values where the trend ruled out a nearer "
-                "one. A rule that turns back unseen could hide one: a range tries every value."
+                f"The search covered {spans}{gaps}, and the trend ruled out a nearer value. "
+                "A rule that turns back unseen could hide one: a range tries every value."
             )
         # Of an open axis, nobody expects more than can stand in its place.
         left = [c for c, e in self._faults.items() if isinstance(e, LimitError) or not self.is_open]

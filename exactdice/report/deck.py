@@ -17,6 +17,7 @@ Cells = Sequence[Sequence[Fraction | None]]
 TINTS = {Fraction(1, 2): 0.45, Fraction(3, 4): 1.0}
 """From each chance upward, how deep the one colour is. It marks only what the roller wants."""
 NEXT_TO_NOTHING = "≈0"
+EACH_OUTCOME = "each outcome"
 
 _SENTENCE = re.compile(r'(?<=[.?!]) (?=[A-Z"])')
 _ASIDE_WITH_WORDS = re.compile(r' \([^()]*"[^()]*\)')
@@ -50,6 +51,10 @@ class Grid:
     """The name of the way to play that gives each cell."""
     blank: str = ""
     """What stands in a cell that has no figure."""
+
+    @property
+    def is_by_outcome(self) -> bool:
+        return self.caption == EACH_OUTCOME
 
     @cached_property
     def second(self) -> "Grid":
@@ -156,7 +161,7 @@ def legend(grid: Grid, also_is: str = "in brackets") -> str:
     """What the cells hold."""
     if grid.kind == "chance change":
         meaning = ": + helps, - hurts" if grid.is_goal else ""
-        first = f"change in {grid.show}, in points{meaning}"
+        first = f"change in {EACH_OUTCOME if grid.is_by_outcome else grid.show}, in points{meaning}"
     elif grid.kind == "mean change":
         first = f"change in {grid.show}"
     elif grid.kind == "chance":

@@ -116,9 +116,9 @@ def summary(roll: Distribution, name: str) -> list[str]:
     means, lacking = mean_if_in_reach(roll)
     median, variance = if_cheap(lambda: median_of(roll)), if_cheap(roll.variance)
     spread = [] if median is None else [f"median is {median}"]
-    spread += [] if variance is None else [f"standard deviation is {rounded(root(variance))}"]
+    spread += [f"standard deviation is {rounded(root(variance))}"] if variance else []
     mean = [f"The mean {name} is {_mean_in_words(*means)}."] if means else lacking
-    return [*mean, f"The {', and the '.join(spread)}."] if spread else mean
+    return [*mean, f"The {', and the '.join(spread)}."] if spread and variance != 0 else mean
 
 
 def if_cheap(find: Callable[[], int | Fraction]) -> int | Fraction | None:

@@ -5,7 +5,6 @@ worth the better of the two. That is backward induction: each state is valued af
 leads to. States that lead to each other are valued together, by `policy_iteration`.
 """
 
-import gc
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -14,6 +13,7 @@ from typing import Generic, NamedTuple, TypeVar
 from exactdice.distribution.cases import Cases
 from exactdice.series import work
 from exactdice.solve.chains import NeverEndsError, endings
+from exactdice.solve.garbage import uncollected
 from exactdice.solve.graph import State, components, each_component
 from exactdice.solve.policy_iteration import Node, Pick, Roll, endless_part, solve_loop
 from exactdice.solve.values import Value, first_best, fractions_of, value_of, weighted
@@ -34,29 +34,14 @@ class Turn(NamedTuple, Generic[State, Label]):
     """What a plain roll adds to the payoff."""
 
 
-def best_play(
-    start: Cases[State],
-    turn: Callable[[State], Turn[State, Label] | None],
-    payoff: Callable[[State], Worth],
-) -> "Play[State, Label]":
-    """Play that makes the expected payoff greatest. A state with no turn is an ending.
+class Play(Generic[State, Label]):
+    """The play that makes the expected payoff greatest. A state with no turn is an ending.
 
     Of equal options the first is taken. Ways that are lost pay 0. Every way of playing must be
     sure to end. Options that are one and the same `Cases` are valued only once.
     """
-    # A game keeps nearly all that it makes, and the search for garbage took a third of the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return Play(start, turn, payoff)
-    finally:
-        if was_collecting:
-            gc.enable()
 
-
-class Play(Generic[State, Label]):
-    """What comes of it when both sides play their best."""
-
+    @uncollected()
     def __init__(
         self,
         start: Cases[State],
@@ -97,6 +82,14 @@ class Play(Generic[State, Label]):
     def step(self, state: State) -> Cases[State] | None:
         choice = self.chosen(state)
         return choice[1] if choice else None
+
+    def worth_by(self, payoff: Callable[[State], Worth]) -> Worth:
+        """What this same play is worth by another payoff, with no gains."""
+
+        def turn(state: State) -> Turn[State, int] | None:
+            return Turn({0: row}) if (row := self.step(state)) else None
+
+        return Play(self._start, turn, payoff).worth
 
     @cached_property
     def policy(self) -> Mapping[State, Label]:

@@ -14,7 +14,7 @@ from exactdice.report.result_table import mean_bounds, results
 from exactdice.series.work import Budget
 from exactdice.solve.chains import NeverEndsError, endings
 from exactdice.solve.graph import components
-from exactdice.solve.play import Turn, best_play
+from exactdice.solve.play import Play, Turn
 from exactdice.solve.totals import Move, Moves, total
 
 HALF = Fraction(1, 2)
@@ -119,7 +119,7 @@ def test_best_play_is_the_best_of_every_policy_against_every_reply(seed):
     for policy, chances in ends.items():
         own = tuple(k for t, k in zip(turns, policy, strict=True) if not t.is_opponent)
         replies.setdefault(own, []).append(tuple(chances[0, :] * sympy.Matrix(pays)))
-    play = best_play(sure(0), dict(enumerate(turns)).get, lambda end: pays[end - size])
+    play = Play(sure(0), dict(enumerate(turns)).get, lambda end: pays[end - size])
     assert play.worth == max(map(min, replies.values()))
     played = ends[tuple(play.policy.get(state, "x") for state in range(size))][0, :]
     assert tuple(played * sympy.Matrix(pays)) == play.worth
@@ -131,7 +131,7 @@ def test_best_play_is_the_best_of_every_policy_against_every_reply(seed):
 def test_of_equal_options_the_first_is_taken_and_only_states_in_reach_are_told(labels, is_opponent):
     options = {"x": Cases({"a": 1, 1: 1}), "y": sure("b")}
     turns = {"a": Turn({k: options[k] for k in labels}, is_opponent), "b": Turn({"z": sure(1)})}
-    play = best_play(sure("a"), turns.get, lambda end: (Fraction(end),))
+    play = Play(sure("a"), turns.get, lambda end: (Fraction(end),))
     assert play.policy == ({"a": "x"} if labels == "xy" else {"a": "y", "b": "z"})
 
 
@@ -141,7 +141,7 @@ def test_a_game_that_can_be_played_for_ever_is_refused():
         "b": Turn({"stop": sure(0), "pass": sure("a")}, is_opponent=True),
     }
     with pytest.raises(NeverEndsError) as refusal:
-        best_play(sure("a"), turns.get, lambda end: (Fraction(end),))
+        Play(sure("a"), turns.get, lambda end: (Fraction(end),))
     assert refusal.value.state == "a"
 
 
@@ -170,7 +170,7 @@ def test_pig_for_two_agrees_with_value_iteration():
                 for option in options.values()
             )
         bounds.append(worth[0, 0, 0, 0])
-    play = best_play(sure((0, 0, 0, 0)), turn, lambda end: (Fraction(1 - end[0]),))
+    play = Play(sure((0, 0, 0, 0)), turn, lambda end: (Fraction(1 - end[0]),))
     assert bounds == pytest.approx([float(play.worth[0])] * 2, abs=1e-10)
     assert play.endings.mapped(lambda end: end[0]).chances()[0] == play.worth[0]
     assert "hold" in play.policy.values()

@@ -41,6 +41,8 @@ ENDLESS = "a = 1d6!; b = 1d6!; "
         ("a = 1d6!; a vs 10 given a > 6", "1/2"),
         ("r = 1d6; choose(r, 1d6) given r > 2 vs 5", "2/3"),
         ("a = 1d4; b = 1d4; a against b given a > 2", "5/8"),
+        ('bag = {"x":2, "y":2}; t = draw(1, bag); t = draw(1, cancel(bag, t))', "1/3"),
+        ('bag = {"x":2, 1:2, 2}; draw(1, bag) <> draw(1, bag)', "16/25"),
         (
             't = draw(1, {"fail",1,2,3,4,5,6,7,8,9,10,11,12,13}); if t = "fail" then 0 else t vs 7',
             "1/2",

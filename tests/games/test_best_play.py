@@ -52,6 +52,17 @@ def worth(answer):
         ('choose one x of {"sword", "axe"}: if x = "axe" then 1d8 else 1d6', "9/2"),
         ('choose one x of 2d6: if x = 6 then "hit" else "miss" vs ="hit"', "11/36"),
         ("a = 1d6; choose(a, 1d6) given a > 2", "37/8"),
+        ("a = 1d6!; choose(a, 1d6!) given a > 2", "59/10"),
+        (
+            'a = 1d4; choose(if a > 3 then "x" else "y", if 1d2 = 1 then "x" else "y") '
+            'given a > 1 vs "x"',
+            "2/3",
+        ),
+        (
+            'f() = (r = 1d6!; if r = 1 then "x" else choose(if r > 9 then "y" else "x", f())); '
+            'f() vs "y"',
+            "1/3",
+        ),
     ],
 )
 def test_games_are_worth_what_was_worked_out_apart(query, expected):
@@ -147,6 +158,12 @@ def test_no_options_are_listed_after_a_roll(query):
         (f"{YAHTZEE}turn(5d6, 1) vs 5", "pick {6} of {1, 2, 3, 4, 6}"),
         (f"{YAHTZEE}turn(5d6, 1) vs 5", "as in turn({1,2,3,4,5}, 1)."),
         ("p = 3d6; choose some k of p: sum(k) = 7", "as in p = {1, 2, 3}."),
+        (f"{PIG_TURN}t(0)", "Take n when n is 20 or more; otherwise take another go."),
+        (pig(6, 4), 'In the rule "mine", always take another go. In the rule "theirs", the'),
+        (
+            THREES.replace("g(5)", "g(3)"),
+            'end with "n = 3; p = {0, 1, 2}; choose some k of p: ..."',
+        ),
     ],
 )
 def test_the_answer_says_what_to_do(query, advice):
@@ -166,10 +183,29 @@ def test_a_listing_that_is_too_much_work_is_left_out(monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        ("choose(a, 1d4) against 1d4", {"success": "1/2", "draw": "1/4", "failure": "1/4"}),
+        ("choose(a, 1d4) given a > 1 vs 3", {"success": "5/6", "failure": "1/6"}),
+        ('choose(if a > 2 then "x" else "y", "y") vs "x"', {"success": "1/2", "failure": "1/2"}),
+    ],
+)
+def test_no_goal_needs_the_listing(goal, expected, monkeypatch):
+    """A 1 or a 2 is thrown again. Against a d4 that wins 6 and draws 4 times in 16."""
+
+    def too_long(*_):
+        raise work.WorkError(work.left() + 1)
+
+    monkeypatch.setattr("exactdice.notation.evaluate.strategy.Strategy.results", too_long)
+    assert odds(f"a = 1d4; {goal}").json()["outcomes"] == expected
+
+
+@pytest.mark.parametrize(
     ("query", "reason"),
     [
         ("choose one x of only(2d6, >3): x", "can be empty"),
         ("f(p) = choose some k of p: if sum(k) = 2 then 1 else f(p); f(1d2)", "may never end"),
+        ("choose two k of 4d6: sum(k)", 'Expected "one" or "some"'),
         ("f() = oppose(1d6, 1 + f()); f()", "may never end"),
         ("f() = choose(1, if 1d6 = 1 then f() + f() else 0); f()", "only one such call"),
         ("f() = if 1d6 > 1 then 0 else choose(1, f()) + choose(2, f()); f()", "only one such call"),

@@ -50,6 +50,20 @@ def test_variants_across_one_range(drawn):
     assert series == {"Flat": [1, 0.75, 0.5], "Bell": [1, 1, 0.75]}
 
 
+def test_a_title_leaves_the_baseline_named():
+    assert "Next to 1..2d6" in exactdice.compare("1..2d6", "1..2d8", title="Dice").text()
+
+
+def test_variants_with_named_outcomes(run, drawn):
+    six, four = (f'if 1d{sides} > 1..2 then "hit" else "miss"' for sides in (6, 4))
+    changes = exactdice.compare(six, four).json()
+    assert changes["columns"] == ["hit", "miss"]
+    assert changes["cells"] == [["-1/12", "1/12"], ["-1/6", "1/6"]]
+    assert "which outcome" in run("compare", six, four, "--plot", "chart.png").refusal
+    assert "which outcome" in run("compare", six, four.replace("miss", "graze")).refusal
+    assert drawn("odds", six.replace("1..", ""))[0]["labels"] == ["hit", "miss"]
+
+
 def test_the_same_roll_twice_is_two_series(drawn):
     assert len(drawn("compare", "1d4", "1d4")[1]) == 2
 
@@ -81,6 +95,10 @@ def test_the_median_and_the_variance():
     assert Fraction(answer.json()["variance"]) == statistics.pvariance(totals(3))
     assert answer.json()["median"] == statistics.median_low(totals(3))
     assert "The median is 10, and the standard deviation is 2.96." in answer.text()
+
+
+def test_a_sure_result_has_no_spread_to_tell():
+    assert "median" not in exactdice.odds("draw(3, {2:3})").text()
 
 
 def test_a_variance_out_of_reach_is_left_out():

@@ -115,6 +115,11 @@ def test_what_it_says(run, query, want, sentence):
     assert sentence in run("tune", query, "--want", want).prose
 
 
+def test_only_a_search_that_skips_values_says_so():
+    assert "skipping" not in exactdice.tune("1d6+? vs 5", "50%").text()
+    assert "skipping" in exactdice.tune("20d6 vs ?", "50%").text()
+
+
 def test_a_search_that_is_cut_short_says_so(monkeypatch):
     monkeypatch.setattr("exactdice.limits.GRID_WORK", 160_000_000)
     assert "cut the search short" in exactdice.tune("1d1000 vs ?", 0.5).text()

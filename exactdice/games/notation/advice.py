@@ -9,20 +9,22 @@ from typing import cast
 
 from exactdice import limits
 from exactdice.errors import LimitError
-from exactdice.figures import capitalized, listed, percent, readable, rounded
+from exactdice.figures import capitalized, listed, percent, quoted, readable, rounded
 from exactdice.games.notation.conditions import Row, rule_for, said, stretch
 from exactdice.notation.evaluate.choosing import Player
 from exactdice.notation.evaluate.strategy import Decision, Strategy
 from exactdice.notation.evaluate.values import Choice, Members, Option, Seen, Value
 from exactdice.notation.syntax.canonical import canonical
+from exactdice.notation.syntax.results import Results
 from exactdice.notation.syntax.tree import (
     Call,
     Expression,
     Name,
     Pick,
-    Program,
     children,
+    is_choice,
     shown,
+    walk,
 )
 from exactdice.pools.pool import Face, Pool, Shown
 from exactdice.report.page import Block, Table
@@ -39,8 +41,15 @@ Taken = tuple[Mapping[str, Value], Decision]
 
 
 class Advice:
-    def __init__(self, program: Program, player: Player) -> None:
-        self._program, self._player = program, player
+    def __init__(self, results: Results, player: Player) -> None:
+        self._results, self._player = results, player
+        self._homes = {
+            id(node): rule.name
+            for rule in results.definitions.values()
+            for node in walk(rule.value)
+            if is_choice(node)
+        }
+        """The rule in which each choice is written."""
 
     @cached_property
     def sentences(self) -> Sequence[str]:
@@ -63,7 +72,7 @@ class Advice:
             return
         ((choice, _),) = self._player.whole_strategy.first_decisions
         rows = [
-            (_words(choice, option), (rounded if is_mean else percent)(worth), readable(worth))
+            (self._words(choice, option), (rounded if is_mean else percent)(worth), readable(worth))
             for option, worth in self._ranking[:_OPTIONS_SHOWN]
         ]
         whose = "the opponent's " if choice.is_opposed else ""
@@ -85,12 +94,19 @@ class Advice:
         by_node = defaultdict[int, list[Taken]](list)
         for strategy, decision in reached if len(reached) < _MOST_DECISIONS else ():
             by_node[id(decision.choice.node)].append(_taken(strategy, decision))
-        rules = [(taken[0][1].choice.node, _rule(taken)) for taken in by_node.values()]
+        written = (node for node in self._results.reached if id(node) in by_node)
+        rules = [(node, self._rule(by_node[id(node)])) for node in written]
         short = [(node, rule) for node, rule in rules if rule][:_MOST_RULES]
         if reached and len(short) < max(len(rules), 1):
             yield from self._first_decision(strategies)
         for node, rule in short:
-            yield capitalized(f"at {_shortened(node)}, {rule}." if rules[1:] else f"{rule}.")
+            yield capitalized(f"{self._place(node)}, {rule}." if rules[1:] else f"{rule}.")
+
+    def _place(self, node: Expression) -> str:
+        home = self._homes.get(id(node))
+        if home and [*self._homes.values()].count(home) == 1:
+            return f"in the rule {quoted(shown(home))}"
+        return f"at {_shortened(node)}"
 
     def _first_decision(self, strategies: Sequence[Strategy]) -> Iterator[str]:
         playing = [s for s in self._player.strategies if s.first_decisions]
@@ -99,14 +115,14 @@ class Advice:
         chances.sort(key=lambda first: -first[0])
         choice, option = chances[0][2]
         if self._ranking:
-            yield f"First, {_act(choice, option)}. To see a later decision, start from there."
+            yield f"First, {self._act(choice, option)}. To see a later decision, start from there."
             return
         firsts = [_taken(s, d) for _, s, d in chances if d.choice.node is choice.node]
-        if rule := _rule(firsts):
+        if rule := self._rule(firsts):
             yield f"At the first decision, {rule}."
         else:
             which = ", in the likeliest cases" if len(chances) > _LIKELIEST else ""
-            yield f"The first decision{which}: {'; '.join(_cases(firsts))}."
+            yield f"The first decision{which}: {'; '.join(self._cases(firsts))}."
         yield f"To rank the options in one case, put the thrown dice in{self._example(choice)}."
 
     def _example(self, choice: Choice) -> str:
@@ -117,7 +133,7 @@ class Advice:
             if not isinstance(pool, Name):
                 return f", as in {said(thrown)} for {_shortened(pool)}"
             values[pool.name] = thrown
-        program = self._program
+        program = self._results.program
         for name, takes, _ in (*program.definitions, *program.kept):
             if takes and set(takes) == values.keys():
                 given = [said(values[parameter]).replace(" ", "") for parameter in takes]
@@ -125,29 +141,80 @@ class Advice:
         named = "; ".join(f"{shown(name)} = {said(value)}" for name, value in values.items())
         if values.keys() <= {definition.name for definition in program.definitions}:
             return f", as in {named}" if named else ""
-        return f": make the choice itself the result, after {named}"
+        body = ": ..." if isinstance(choice.node, Pick) else ""
+        return f': keep the rules, and end with "{named}; {_shortened(choice.node)}{body}"'
+
+    def _cases(self, firsts: Sequence[Taken]) -> Iterator[str]:
+        """What is the same in all of them is left unsaid."""
+        one, (first, _) = firsts[0]
+        names = [canonical(name) for name, _ in _names_in(first)] or ([] if first.pool else [*one])
+        varied = [
+            name for name in names if any(seen.get(name) != one.get(name) for seen, _ in firsts)
+        ]
+        has_one_pool = all(decision.choice.pool == first.pool for _, decision in firsts)
+        for seen, (choice, option) in firsts[:_LIKELIEST]:
+            facts = [f"{name} is {said(seen.get(name))}" for name in varied]
+            pool = "" if has_one_pool else f" of {said(_pool(cast(Members, choice.pool)))}"
+            yield (
+                self._act(choice, option) + pool + (f" when {' and '.join(facts)}" if facts else "")
+            )
+
+    def _act(self, choice: Choice, option: Option) -> str:
+        return f"{''.join(_verb(choice))} {self._words(choice, option)}"
+
+    def _words(self, choice: Choice, option: Option) -> str:
+        if not isinstance(option, int):
+            is_one = cast(Pick, choice.node).how == "one"
+            return said(option[0]) if is_one else said(_pool(option)) if option else "none"
+        options = children(choice.node)
+        node, home = options[option - 1], self._homes.get(id(choice.node))
+        if [other for other in options if _calls(other, home)] == [node]:
+            return "another go"
+        if len(text := canonical(node)) <= _LONGEST_OPTION:
+            return text
+        calls = [other.name for other in options if isinstance(other, Call)]
+        if isinstance(node, Call) and calls.count(node.name) == 1:
+            return f"{shown(node.name)}(...)"
+        return (
+            f"the {_ORDINALS[option - 1]} option"
+            if option <= len(_ORDINALS)
+            else f"option {option}"
+        )
+
+    def _rule(self, taken: Sequence[Taken]) -> str | None:
+        """The shortest that covers all the decisions of one choice, if that is short."""
+        choice = taken[0][1].choice
+        ordered = sorted(
+            taken, key=lambda one: one[1].option if isinstance(one[1].option, int) else 0
+        )
+        ways: list[Sequence[Row]] = []
+        if isinstance(node := choice.node, Pick):
+            ways += _by_rank(taken) if node.how == "one" else _by_face(taken)
+            pool = canonical(node.pool)
+            ordered = [
+                ({**seen, pool: _pool(cast(Members, d.choice.pool))}, d) for seen, d in ordered
+            ]
+        ways.append([(seen, self._words(*decision)) for seen, decision in ordered])
+        rules = [
+            rule_for(rows, *_verb(choice))
+            for rows in ways
+            if len({words for _, words in rows}) <= _MOST_OPTIONS_IN_A_RULE and _is_decided(rows)
+        ]
+        return min([rule for rule in rules if len(rule) <= _LONGEST_RULE], key=len, default=None)
 
 
 def _taken(strategy: Strategy, decision: Decision) -> Taken:
     return _sayable((*decision.choice.seen(), *strategy.seen)), decision
 
 
-def _cases(firsts: Sequence[Taken]) -> Iterator[str]:
-    """What is the same in all of them is left unsaid."""
-    one, (first, _) = firsts[0]
-    names = [canonical(name) for name, _ in _names_in(first)] or ([] if first.pool else [*one])
-    varied = [name for name in names if any(seen.get(name) != one.get(name) for seen, _ in firsts)]
-    has_one_pool = all(decision.choice.pool == first.pool for _, decision in firsts)
-    for seen, (choice, option) in firsts[:_LIKELIEST]:
-        facts = [f"{name} is {said(seen.get(name))}" for name in varied]
-        pool = "" if has_one_pool else f" of {said(_pool(cast(Members, choice.pool)))}"
-        yield _act(choice, option) + pool + (f" when {' and '.join(facts)}" if facts else "")
-
-
 def _names_in(choice: Choice) -> Seen:
     """Less the pool that is picked from."""
     pool = choice.node.pool if isinstance(choice.node, Pick) else None
     return tuple([pair for pair in choice.seen() if isinstance(pair[0], Name) and pair[0] != pool])
+
+
+def _calls(node: Expression, rule: str | None) -> bool:
+    return any(isinstance(part, Call) and part.name == rule for part in walk(node))
 
 
 def _is_sayable(value: Value) -> bool:
@@ -173,41 +240,6 @@ def _verb(choice: Choice) -> tuple[str, str]:
     """The player is told what to do, and the opponent is spoken of."""
     verb = "pick" if isinstance(choice.node, Pick) else "take"
     return ("the opponent ", f"{verb}s") if choice.is_opposed else ("", verb)
-
-
-def _act(choice: Choice, option: Option) -> str:
-    return f"{''.join(_verb(choice))} {_words(choice, option)}"
-
-
-def _words(choice: Choice, option: Option) -> str:
-    if not isinstance(option, int):
-        is_one = cast(Pick, choice.node).how == "one"
-        return said(option[0]) if is_one else said(_pool(option)) if option else "none"
-    options = children(choice.node)
-    if len(text := canonical(node := options[option - 1])) <= _LONGEST_OPTION:
-        return text
-    calls = [other.name for other in options if isinstance(other, Call)]
-    if isinstance(node, Call) and calls.count(node.name) == 1:
-        return f"{shown(node.name)}(...)"
-    return f"the {_ORDINALS[option - 1]} option" if option <= len(_ORDINALS) else f"option {option}"
-
-
-def _rule(taken: Sequence[Taken]) -> str | None:
-    """The shortest that covers all the decisions of one choice, if that is short."""
-    choice = taken[0][1].choice
-    ordered = sorted(taken, key=lambda one: one[1].option if isinstance(one[1].option, int) else 0)
-    ways: list[Sequence[Row]] = []
-    if isinstance(node := choice.node, Pick):
-        ways += _by_rank(taken) if node.how == "one" else _by_face(taken)
-        pool = canonical(node.pool)
-        ordered = [({**seen, pool: _pool(cast(Members, d.choice.pool))}, d) for seen, d in ordered]
-    ways.append([(seen, _words(*decision)) for seen, decision in ordered])
-    rules = [
-        rule_for(rows, *_verb(choice))
-        for rows in ways
-        if len({words for _, words in rows}) <= _MOST_OPTIONS_IN_A_RULE and _is_decided(rows)
-    ]
-    return min([rule for rule in rules if len(rule) <= _LONGEST_RULE], key=len, default=None)
 
 
 def _by_rank(taken: Sequence[Taken]) -> Iterator[Sequence[Row]]:

@@ -82,9 +82,10 @@ def said(value: Value | None) -> str:
 
 
 def stretch(run: Sequence[Value | None], values: Sequence[Value | None]) -> str:
-    if len(run) == 1 or any(_order(value)[0] for value in run):
-        return listed(map(said, run), "or")
     low, high = run[0], run[-1]
+    is_inner_pair = len(run) == 2 and low is not values[0] and high is not values[-1]
+    if len(run) == 1 or is_inner_pair or any(_order(value)[0] for value in run):
+        return listed(map(said, run), "or")
     if high is values[-1]:
         return f"{_order(low)[1]} or more"
     top = high.high if isinstance(high, Open) else high

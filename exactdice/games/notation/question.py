@@ -166,7 +166,7 @@ class NotationQuestion(RollQuestion):
             return None
         from exactdice.games.notation.advice import Advice
 
-        return Advice(self.program, player)
+        return Advice(self.results, player)
 
     # What `check` asks, whose code loads only then.
 

@@ -5,7 +5,7 @@ the calls and choices are the states of a game for `solve.play`. In `2 + choose(
 a gain on the way to the choice, and so the choice is one state however many points came before it.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -13,9 +13,11 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.rolled import distribution_of
 from exactdice.distribution.tails import Numeric, Open, Tangled
 from exactdice.errors import ExactDiceError
+from exactdice.notation.evaluate.code import one_of
 from exactdice.notation.evaluate.recursion import Recursion
-from exactdice.notation.evaluate.strategy import Goal, Strategy
+from exactdice.notation.evaluate.strategy import Goal, Strategy, Unlisted
 from exactdice.notation.evaluate.values import (
+    RULED_OUT,
     Choice,
     Pending,
     Seen,
@@ -91,9 +93,21 @@ class Player:
 
         return sum([worth(value) * chance for value, chance in cases.chances().items()], Fraction())
 
-    def settled(self, cases: Cases[Value], seen: Seen) -> Strategy:
-        self.strategies.append(Strategy(cases, self._recursion.step, self.goal, seen))
-        return self.strategies[-1]
+    def settled(
+        self, cases: Cases[Value], seen: Seen, report: Callable[[Strategy], Cases[Value]]
+    ) -> Cases[Value]:
+        """What best play gives. The throws that are not ruled out are all one game."""
+        ruled_out = cases.given(lambda value: value is RULED_OUT).all_ways
+        ways = cases.given(lambda value: value is not RULED_OUT).ways
+        held = Cases(ways, cases.all_ways - ruled_out)
+        if not held.ways:
+            return cases
+        self.strategies.append(strategy := Strategy(held, self._recursion.step, self.goal, seen))
+        if isinstance(found := report(strategy), Unlisted):
+            found.share = Fraction(held.all_ways, cases.all_ways)
+        elif ruled_out:
+            return one_of([(found, held.all_ways), (sure(RULED_OUT), ruled_out)], cases.all_ways)
+        return found
 
     def apart(self, cases: Cases[Value], comes_first: bool) -> Cases[Value]:
         """The results of a choice that is added to another. For a mean, it is a game of its own."""

@@ -36,7 +36,7 @@ from exactdice.notation.evaluate.naming import is_long
 from exactdice.notation.evaluate.picks import members_of, parts_of, single_members
 from exactdice.notation.evaluate.pool_functions import PoolFunctions, as_pool, as_pools
 from exactdice.notation.evaluate.scope import REUSED
-from exactdice.notation.evaluate.strategy import Goal
+from exactdice.notation.evaluate.strategy import Goal, Strategy
 from exactdice.notation.evaluate.symmetry import ignores_faces, once_per_shape, rerolls, terms_of
 from exactdice.notation.evaluate.terms import (
     Argument,
@@ -428,6 +428,16 @@ class Evaluator:
             truths = calculated(self._namer, test, term, sure(value), *targets)
             return Fraction(truths.ways.get(1, 0), truths.all_ways)
 
+        def report(targets: list[Cases[Value]], strategy: Strategy) -> Cases[Value]:
+            def lead() -> Cases[Value]:
+                return calculated(self._namer, "-", term, strategy.results(), *targets)
+
+            if term.gives == "verdict":
+                return strategy.verdicts()
+            listed = lead if term.gives == "lead" else strategy.results
+            may_wait = term is self._main and not any(target.lost for target in targets)
+            return strategy.put_off(listed) if may_wait else listed()
+
         def run(names: Names) -> Cases[Value]:
             if self.player.has_judged_early:
                 # What was remembered holds choices that were made for another goal.
@@ -435,9 +445,10 @@ class Evaluator:
                     forget()
             targets = [self._reused(target, names) for target in goal]
             worth = partial(chance, term.test, targets) if term.test else mean_of
-            self.player.goal = Goal(worth, -1 if term.wants_low else 1, is_mean=not term.test)
-            strategy = self.player.settled(result(names), view(tuple([names[n] for n in used])))
-            return strategy.put_off() if term is self._main else strategy.results()
+            draws = partial(chance, "=", targets) if term.gives == "lead" else None
+            self.player.goal = Goal(worth, -1 if term.wants_low else 1, not term.test, draws)
+            start, seen = result(names), view(tuple([names[name] for name in used]))
+            return self.player.settled(start, seen, partial(report, targets))
 
         return Random(run)
 

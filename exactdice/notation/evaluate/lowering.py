@@ -24,7 +24,7 @@ from exactdice.notation.evaluate.terms import (
     Variable,
     sunk,
 )
-from exactdice.notation.evaluate.values import Named, Use
+from exactdice.notation.evaluate.values import RULED_OUT, Named, Use
 from exactdice.notation.syntax.results import Results
 from exactdice.notation.syntax.tree import (
     POOL_MAKERS,
@@ -116,11 +116,9 @@ class Lowering:
                 return _chained(sign, list(map(self.term, operands)))
             case Negative(operand):
                 return Operation("negative", self.term(operand))
-            case Comparison("=" | "<>" as sign, token, Text() as symbol) | Comparison(
-                "=" | "<>" as sign, Text() as symbol, token
-            ) if self._results.is_one_draw(token):
-                unmatched = Function("size", (Function("cancel", (symbol, token)),))
-                return self.term(Comparison(sign, unmatched, Number(0)))
+            case Comparison("=" | "<>" as sign, left, right) if self._are_tokens(left, right):
+                alike = Function("matches", (Function("join", (left, right)),))
+                return self.term(Comparison(sign, alike, Number(2)))
             case Comparison(sign, left, right):
                 return self.compared(sign, self.term(left), self.term(right))
             case Logic(word, operands):
@@ -128,7 +126,7 @@ class Lowering:
             case If(arms, otherwise):
                 term = self.term(otherwise, as_pool=as_pool)
                 for test, then in reversed(arms):
-                    term = self.branch(self.term(test), self.term(then, as_pool=as_pool), term)
+                    term = self._branch(self.term(test), self.term(then, as_pool=as_pool), term)
                 return term
             case Block(definitions, result):
                 return self._defined(definitions, self.term(result, as_pool=as_pool))
@@ -146,6 +144,12 @@ class Lowering:
                 return self._pick(node)
         assert isinstance(node, Function)
         return self._function(node)
+
+    def _are_tokens(self, *sides: Expression) -> bool:
+        """Whether a drawn token is compared with a symbol, or with another that may be one."""
+        draws = [side for side in sides if not isinstance(side, Text)]
+        are_symbols = len(draws) == 1 or any(map(self._results.shows_symbols, draws))
+        return are_symbols and all(map(self._results.is_one_draw, draws))
 
     def _pick(self, node: Pick) -> Term:
         """The pool is named, so that like throws share one choice wherever they come from."""
@@ -170,19 +174,24 @@ class Lowering:
         self._taken.setdefault(use, set()).add(self._outer.setdefault(use, ()))
         return list(map(self._name, self._outer[use]))
 
-    def branch(self, test: Term, then: Term, otherwise: Term) -> Term:
+    def _branch(self, test: Term, then: Term, otherwise: Term) -> Term:
         if self._is_eager and isinstance(test, Let):
-            return Let(test.name, test.parts[0], self.branch(test.parts[1], then, otherwise))
+            return Let(test.name, test.parts[0], self._branch(test.parts[1], then, otherwise))
         return Branch(test, then, otherwise)
+
+    def given(self, term: Term) -> Term:
+        """With the throws ruled out that fail the program's test, if it has one."""
+        test = self._program.given
+        return self._branch(self.term(test), term, Constant(RULED_OUT)) if test else term
 
     def _logic(self, word: str, tests: Sequence[Term]) -> Term:
         """As branches, so that a later test is made only where it matters."""
         true, false = Constant(1), Constant(0)
         if word == "not":
-            return self.branch(tests[0], false, true)
+            return self._branch(tests[0], false, true)
         term: Term = true if word == "and" else false
         for test in reversed(tests):
-            term = self.branch(test, *((term, false) if word == "and" else (true, term)))
+            term = self._branch(test, *((term, false) if word == "and" else (true, term)))
         return term
 
     def compared(self, test: str, *sides: Term) -> Term:

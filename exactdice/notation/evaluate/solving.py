@@ -31,7 +31,8 @@ from exactdice.notation.evaluate.choosing import Player
 from exactdice.notation.evaluate.conditioning import chance_of_test, conditioned
 from exactdice.notation.evaluate.evaluator import Evaluator
 from exactdice.notation.evaluate.lowering import Body, Lowering
-from exactdice.notation.evaluate.terms import Constant, Operation, Settle, Term
+from exactdice.notation.evaluate.strategy import Unlisted
+from exactdice.notation.evaluate.terms import Operation, Settle, Term
 from exactdice.notation.evaluate.unrolling import UnendingError, Unrolling
 from exactdice.notation.evaluate.values import RULED_OUT, Combination, Use, Value, checked
 from exactdice.notation.syntax.canonical import canonical
@@ -89,17 +90,18 @@ class _Solver:
         if fields := self._results.fields(self._program.result):
             return self._several(fields)
         if self._names:
-            return Odds(self._verdicts() if target else self._named_outcomes(), None)
-        if self._program.other:
-            return contest(self._roll(self._lead))
-        roll = self._roll(self._result)
-        if not target:
+            return Odds(self._verdicts(target) if target else self._named_outcomes(), None)
+        other = self._program.other
+        roll = self._roll(partial(self._lead, other) if other else self._result)
+        if not (target or other):
             return Odds({}, roll)
         if self._player and (strategy := self._player.whole_strategy) and strategy.is_put_off:
-            return Odds({"failure": 1 - strategy.worth, "success": strategy.worth}, roll)
+            return Odds(strategy.outcomes(), roll)
+        if not target:
+            return contest(roll)
         values = [value.value for value in target.values if isinstance(value, Number)]
         if len(values) < len(target.values):
-            return Odds(self._verdicts(), roll)
+            return Odds(self._verdicts(target), roll)
         test = OF_VALUES[_test_of(target)]
         return Odds(_outcomes(truths(roll, lambda k: test(k, *values), *values), _VERDICTS), roll)
 
@@ -133,8 +135,8 @@ class _Solver:
             raise ExactDiceError(f"A result is all numbers or all names, and {stray} is neither.")
         return _outcomes(cases, {name: name for name in reversed(self._names)})
 
-    def _verdicts(self) -> dict[str, Fraction]:
-        return _outcomes(self._worked_out(self._verdict, _listed), _VERDICTS)
+    def _verdicts(self, target: Criterion) -> dict[str, Fraction]:
+        return _outcomes(self._worked_out(partial(self._verdict, target), _listed), _VERDICTS)
 
     def _roll(self, ending: Ending) -> Distribution:
         roll, program = self._worked_out(ending, _as_roll), self._program
@@ -144,22 +146,24 @@ class _Solver:
         return work.attempt(partial(conditioned, program._replace(result=lead), _exactly)) or roll
 
     def _result(self, lowering: Lowering) -> Term:
-        result, other = lowering.term(self._program.result), self._program.other
+        result, target = lowering.given(lowering.term(self._program.result)), self._target
         if not self._chooses:
             return result
-        settle, target = partial(Settle, self._program.minimize), self._target
-        if target:
-            return settle(_test_of(target), result, *map(lowering.term, target.values))
-        return settle(">", result, lowering.term(other)) if other else settle(None, result)
+        test, values = (_test_of(target), target.values) if target else ("", ())
+        return Settle("result", self._program.minimize, test, result, *map(lowering.term, values))
 
-    def _verdict(self, lowering: Lowering) -> Term:
-        assert self._target is not None
-        values = map(lowering.term, self._target.values)
-        return lowering.compared(_test_of(self._target), self._result(lowering), *values)
+    def _verdict(self, target: Criterion, lowering: Lowering) -> Term:
+        result, *values = map(lowering.term, (self._program.result, *target.values))
+        test, wants_low = _test_of(target), self._program.minimize
+        if self._chooses:
+            return Settle("verdict", wants_low, test, lowering.given(result), *values)
+        return lowering.given(lowering.compared(test, result, *values))
 
-    def _lead(self, lowering: Lowering) -> Term:
-        assert self._program.other is not None
-        return Operation("-", self._result(lowering), lowering.term(self._program.other))
+    def _lead(self, other: Expression, lowering: Lowering) -> Term:
+        first, second = map(lowering.term, (self._program.result, other))
+        if self._chooses:
+            return Settle("lead", False, ">", lowering.given(first), second)
+        return lowering.given(Operation("-", first, second))
 
     def _worked_out(
         self,
@@ -221,15 +225,12 @@ class _Attempts(Generic[Found]):
 
     def _lowered(self, is_eager: bool = False) -> tuple[Term, Mapping[Use, Body]]:
         lowering = Lowering(self._results.program, self._results, is_eager=is_eager)
-
-        def ending() -> Term:
-            term, test = self._ending(lowering), self._results.program.given
-            return lowering.branch(lowering.term(test), term, Constant(RULED_OUT)) if test else term
-
-        return lowering.whole(ending), lowering.bodies
+        return lowering.whole(partial(self._ending, lowering)), lowering.bodies
 
     def _holding(self, cases: Cases[Value]) -> Cases[Value]:
         """Those for which the test holds. Throws that were not followed may be among them."""
+        if isinstance(cases, Unlisted):
+            self.given = cases.share
         if not (test := self._results.program.given) or isinstance(cases, Rolled):
             return cases
         held = cases.given(lambda value: value is not RULED_OUT)
@@ -317,7 +318,7 @@ def _listed(cases: Cases[Value]) -> Cases[Value]:
 def _share_lost(found: Cases[Value] | Distribution) -> Fraction:
     if isinstance(found, Distribution):
         return found.unresolved
-    return Fraction(found.lost, found.all_ways)
+    return Fraction(found.lost, found.all_ways) if found.lost else Fraction(0)
 
 
 def _as_roll(cases: Cases[Value]) -> Distribution:

@@ -17,7 +17,7 @@ from exactdice.notation.evaluate.values import Choice, Option, Pending, Seen, St
 from exactdice.notation.syntax.canonical import canonical
 from exactdice.series import work
 from exactdice.solve.chains import NeverEndsError, endings
-from exactdice.solve.play import Turn, best_play
+from exactdice.solve.play import Play, Turn
 from exactdice.solve.totals import Moves, total
 
 
@@ -27,6 +27,8 @@ class Goal(NamedTuple):
     sign: int
     """-1 if the player wants that low."""
     is_mean: bool
+    draws: Callable[[Value], Fraction] | None = None
+    """In a contest, a result's chance of a draw."""
 
 
 class Decision(NamedTuple):
@@ -39,6 +41,8 @@ class Unlisted(Rolled):
 
     def __init__(self, roll: Distribution) -> None:
         self.roll, self._faint, self.kinds = roll, None, {int}
+        self.share = Fraction(1)
+        """Of all throws, that of those which are not ruled out."""
 
 
 class Strategy:
@@ -53,7 +57,7 @@ class Strategy:
         """Of each result, and of each amount that is added on the way."""
         self._gains: set[Pending] = set()
         try:
-            self._play = best_play(start, self._turn, self._payoff)
+            self._play = Play(start, self._turn, self._payoff)
         except NeverEndsError as error:
             state = cast(Pending, error.state).state
             where = state if isinstance(state, State) else quoted(canonical(state.node))
@@ -91,21 +95,34 @@ class Strategy:
             return Cases.of({one: 1 - chance, other: chance})
         return self._play.endings
 
-    def put_off(self) -> Cases[Value]:
-        """The results, listed only when they are asked for, if the worth is exact without them."""
+    def verdicts(self) -> Cases[Value]:
+        """Whether the test is passed. That needs no results, unless some ways are lost."""
+        followed = 1 if self._play.is_whole else sum(self._play.endings.chances().values())
+        return Cases.of({1: self.worth, 0: followed - self.worth})
+
+    def outcomes(self) -> dict[str, Fraction]:
+        """Those of a game in which no ways are lost, without its results."""
+        if not (draws := self._goal.draws):
+            return {"failure": 1 - self.worth, "success": self.worth}
+        (draw,) = self._play.worth_by(lambda result: (draws(result),))
+        return {"failure": 1 - self.worth - draw, "draw": draw, "success": self.worth}
+
+    def put_off(self, listed: Callable[[], Cases[Value]]) -> Cases[Value]:
+        """What is listed only when it is asked for, if the worth is exact without it."""
+
+        def exact_roll() -> Distribution:
+            if (roll := distribution_of(listed())).unresolved:
+                raise LimitError("The chances of the results are out of reach, but not their mean.")
+            return roll
+
         if set(map(type, self._payoffs)) != {int} or not self._play.is_whole:
-            return self.results()
+            return listed()
         if len({cast(int, gain.added) > 0 for gain in self._gains}) > 1:
             # A loop that adds both up and down may have only bounds, which must be known at once.
             with suppress(LimitError), work.Share(work.left() // work.effort() // 2):
-                return self.results()
+                return listed()
         self.is_put_off = True
-        return Unlisted(deferred(self._exact_roll, self.worth if self._goal.is_mean else None))
-
-    def _exact_roll(self) -> Distribution:
-        if (roll := distribution_of(self.results())).unresolved:
-            raise LimitError("The chances of these results are out of reach, but not their mean.")
-        return roll
+        return Unlisted(deferred(exact_roll, self.worth if self._goal.is_mean else None))
 
     def _total(self) -> Distribution:
         """All that lies between two gains is one move, so that few states carry a total."""

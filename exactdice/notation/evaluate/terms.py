@@ -185,11 +185,16 @@ class ChooseFrom(Choose):
 
 
 class Settle(Term):
-    """The first part with every choice made: to pass the test, or with none, for the best mean."""
+    """The first part with every choice made: to pass the test, or with none, for the best mean.
 
-    def __init__(self, wants_low: bool, test: str | None, *parts: Term) -> None:
+    It gives that result, or its lead over the second part, or whether it passes.
+    """
+
+    def __init__(
+        self, gives: Literal["result", "lead", "verdict"], wants_low: bool, test: str, *parts: Term
+    ) -> None:
         super().__init__(*parts)
-        self.test, self.wants_low = test, wants_low
+        self.gives, self.wants_low, self.test = gives, wants_low, test
 
 
 def sunk(name: str, value: Term, body: Term) -> Term:

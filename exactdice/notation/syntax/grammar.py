@@ -400,7 +400,7 @@ class Grammar:
         end = start + len(word)
         if word == "if":
             return self._deeper(self._branch)
-        if word in ("choose", "oppose") and scan.sees(r"\w+ (?:one|some)(?!\w)"):
+        if word in ("choose", "oppose") and scan.sees(r"\w+ (?:one|some|\w+ \w+ of)(?!\w)"):
             return self._deeper(self._pick)
         if (word in names.rules or word in FUNCTIONS) and scan.text.startswith(("(", " ("), end):
             scan.move_past(end)
@@ -471,7 +471,10 @@ class Grammar:
 
     def _pick(self) -> Pick:
         scan, names = self._scan, self._names
-        who, how = scan.accept(NAME), scan.accept(NAME)
+        who = scan.accept(NAME)
+        if not (how := scan.accept(r"(?:one|some)\b")):
+            advice = f"For so many, write {who} some k of p: if size(k) = 2 then ... else 0."
+            raise scan.error('Expected "one" or "some"', advice)
         advice = f"A choice reads: {who} {how} NAME of POOL: RESULT."
         start, word = scan.place, scan.accept(NAME)
         if not (word and scan.accept_word("of")):

@@ -4,9 +4,7 @@ States from which the fight goes on in the same way are one state. With the firs
 thugs down, it is the fight against two, whichever of them fell.
 """
 
-import gc
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -21,6 +19,7 @@ from exactdice.solve.fights import rings
 from exactdice.solve.fights.combatant import DOWN, EDGE, Body, Combatant, Stroke
 from exactdice.solve.fights.fate import fate_of
 from exactdice.solve.fights.rings import BASE
+from exactdice.solve.garbage import uncollected
 
 _Place = int | tuple[bool, ...]
 """The state of a fight, or at its end whether each side still stands."""
@@ -30,18 +29,6 @@ class Ending(NamedTuple):
     wins: tuple[Fraction, Fraction]
     both_down: Fraction
     stalemate: Fraction
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Nearly all that a fight builds is kept, so a search for garbage only slows it."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Fight:
@@ -57,7 +44,7 @@ class Fight:
         self._same_as = cache(self._first_like)
         self._round_work = 0
 
-    @_uncollected()
+    @uncollected()
     def first_round(self, *watched: int) -> dict[tuple[int, ...], Fraction]:
         """The chance of each harm, or DOWN or DEAD, for each of these fighters."""
         left = work.left()
@@ -66,7 +53,7 @@ class Fight:
         conditions = states.mapped(lambda state: self._conditions(state & ~self._edges))
         return conditions.mapped(lambda every: tuple(every[who] for who in watched)).chances()
 
-    @_uncollected()
+    @uncollected()
     def ending(self) -> Ending:
         everyone = range(len(self._combatants))
 

@@ -11,7 +11,7 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.distribution import Distribution, d
 from exactdice.games.mage.rules.d10 import Die
 from exactdice.series import work
-from exactdice.solve.play import Turn, best_play
+from exactdice.solve.play import Play, Turn
 
 WAYS = ("always", "never", "best")
 
@@ -74,5 +74,5 @@ def best_rerolls(
         )
 
     merged = start.mapped(lambda table: Table(table.net, 0) if settled(table.net) else table)
-    play = best_play(merged, turn, lambda table: (success_at(table.net),))
+    play = Play(merged, turn, lambda table: (success_at(table.net),))
     return BestPlay(Distribution(play.endings.mapped(lambda table: table.net).ways), play.policy)

@@ -14,7 +14,7 @@ from exactdice.games.mage.rules.rerolls import BestPlay, Table, after_one
 from exactdice.series import work
 from exactdice.solve.chains import endings
 from exactdice.solve.graph import each_component
-from exactdice.solve.play import Turn, best_play
+from exactdice.solve.play import Play, Turn
 from exactdice.solve.totals import Move, Moves, total
 
 _ENDINGS = ("botch", "failure", "success")
@@ -215,7 +215,7 @@ class Ritual(NamedTuple):
             return Turn({"stop": stop(at.net), "reroll": again})
 
         start: Cases[Place] = sure(stage)
-        play = best_play(start, turn, lambda end: (worth[end],))
+        play = Play(start, turn, lambda end: (worth[end],))
         ends = endings(throw, lambda at: play.step(at) if isinstance(at, Table) else None)
         onward = {end: ways for end, ways in ends.ways.items() if not isinstance(end, Table)}
         return play.worth[0], Cases(onward)

@@ -8,7 +8,7 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.distribution import Distribution, d
 from exactdice.errors import ExactDiceError
 from exactdice.games.mage.rules.rolls import Roll
-from exactdice.solve.play import Turn, best_play
+from exactdice.solve.play import Play, Turn
 
 Left = frozenset[int] | None
 """The actions that have no place yet, or None once one has failed."""
@@ -65,5 +65,5 @@ def best_order(success: Sequence[Sequence[Fraction]]) -> tuple[list[int], Fracti
         return Turn({a: Cases.of({left - {a}: p, None: 1 - p}) for a, p in chances.items()})
 
     start: Cases[Left] = sure(frozenset(range(len(success))))
-    play = best_play(start, turn, lambda left: (Fraction(left is not None),))
+    play = Play(start, turn, lambda left: (Fraction(left is not None),))
     return list(play.policy.values())[::-1], play.worth[0]

@@ -9,7 +9,7 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.distribution import Distribution
 from exactdice.games.tribe8.rules.criticals import PLUS, sixes_in_a_row, spent, table_roll
 from exactdice.games.tribe8.rules.dice import SIX, Hand, gathered
-from exactdice.solve.play import Turn, Worth, best_play
+from exactdice.solve.play import Play, Turn, Worth
 
 
 class Position(NamedTuple):
@@ -56,7 +56,7 @@ def best_plan(
         both = {"plus": sure(Position(result + PLUS, spent(hand))), "table": Cases.of(table)}
         return Turn({only: both[only]} if only else both)
 
-    play = best_play(Cases.of(start), turn, lambda end: worth(end.with_pluses))
+    play = Play(Cases.of(start), turn, lambda end: worth(end.with_pluses))
     ends = play.endings.mapped(lambda end: (end.with_pluses, end.running))
     result = Distribution.mix(
         (sixes_in_a_row() + so_far if running else so_far, ways)
