@@ -1,7 +1,7 @@
 """Exact numbers, lists and names as people read them."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -68,6 +68,11 @@ def capitalized(text: str) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """As in "1 die" and "3 dice"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def those(applies: Mapping[str, object]) -> list[str]:
+    """The texts whose conditions hold."""
+    return [text for text in applies if applies[text]]
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import cast
 
 from exactdice import limits
+from exactdice.distribution.cases import Cases
 from exactdice.distribution.race import race
 from exactdice.errors import ExactDiceError
 from exactdice.figures import listed
@@ -21,8 +22,11 @@ from exactdice.series import work
 
 class Initiative(Report):
     def __init__(self, runners: Mapping[str, Runner]) -> None:
-        self.runners = runners
-        self._race = race([runner.standings for runner in runners.values()])
+        ruling = min(runners.values(), key=lambda runner: runner.breaks_ties)
+        self.runners, self._rulings = runners, ruling.rulings
+        kept = None if ruling.breaks_ties else 1
+        standings = (Cases.of(runner.standings) for runner in runners.values())
+        self._race = race([one.mapped(lambda when: when[:kept]).chances() for one in standings])
         self._tie = 1 - sum(self._race.first, Fraction(0))
 
     def page(self) -> Page:
@@ -41,7 +45,7 @@ class Initiative(Report):
             "The chance that each row acts before each column:",
             Table(("", *names), before),
         ]
-        return Page("Who acts first", blocks, rulings=runners[0].rulings)
+        return Page("Who acts first", blocks, rulings=self._rulings)
 
     def data(self) -> dict[str, object]:
         names, runners, race = [*self.runners], [*self.runners.values()], self._race
@@ -57,7 +61,7 @@ class Initiative(Report):
         if runners[0].has_phases:
             found["shares_phase"] = dict(zip(names, race.level_with_any, strict=True))
             found["same_phase"] = pairs(race.level)
-        return {**found, "rulings": runners[0].rulings}
+        return {**found, "rulings": self._rulings}
 
 
 @work.metered

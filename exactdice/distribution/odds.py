@@ -68,7 +68,7 @@ class Opposed(NamedTuple):
     bar: Distribution
     """The other roll, which is the same whoever rolls against it."""
     risk: Fraction
-    """The chance of dice that are a botch or a fumble, unless `save` reaches `bar`."""
+    """The chance of dice that are the game's mishap, unless `save` reaches `bar`."""
     save: Distribution
     """It has a highest result."""
 

@@ -1,11 +1,12 @@
 """Reading the two sides of a duel or a melee.
 
 A game that has fights names a module in `Game.fights`. That has FIGHTER, the table of words that
-makes an `Entry`, and `staged(entries)`, which is given everyone by name and makes a `Stage`.
+makes an `Entry`, and `staged(fighters, is_by_the_book)`, which makes a `Stage` of everyone by name.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib import import_module
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from exactdice import limits
@@ -15,6 +16,7 @@ from exactdice.query.arguments import Arguments, Typed, joined
 from exactdice.query.characters import longest_at, name_of
 from exactdice.query.items import (
     BETWEEN_PEOPLE,
+    OPPOSING,
     Item,
     Kind,
     Parting,
@@ -23,7 +25,6 @@ from exactdice.query.items import (
     told_apart,
 )
 from exactdice.query.labels import Labels
-from exactdice.query.lexicon import Side
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report.page import Block
 from exactdice.solve.fights.combatant import Combatant
@@ -78,20 +79,8 @@ class Lineups(NamedTuple):
 
 class _Read(NamedTuple):
     entry: Entry[object]
-    staged: Callable[[Mapping[str, Entry[object]]], Stage]
+    staged: Callable[[Mapping[str, object], bool], Stage]
     game: str
-
-
-def one_fighter(sides: Sequence[Side]) -> Side:
-    if sides[1:]:
-        raise ExactDiceError('"against" parts the two sides, and has no place in one fighter.')
-    return sides[0]
-
-
-def target_of(side: Side) -> str:
-    for second in side.every("target")[1:]:
-        raise second.error("is a second target.")
-    return next((fill.name for fill in side.every("target")), "")
 
 
 def of_duel(arguments: Sequence[Arguments], words: Vocabulary) -> Lineup:
@@ -105,7 +94,10 @@ def of_duel(arguments: Sequence[Arguments], words: Vocabulary) -> Lineup:
 
 def of_melee(arguments: Sequence[Arguments], words: Vocabulary) -> Lineups:
     """With no "against", the sides are two arguments, or the line's only two items."""
-    items, examples = fighters_in("melee", joined(arguments), words)
+    typed = joined(arguments)
+    if any(one in OPPOSING and other == "?" for one, other in pairwise(typed.line.words)):
+        raise ExactDiceError('For a fair fight, put a range of head counts for "?", as in 1..5.')
+    items, examples = fighters_in("melee", typed, words)
     sizes = [place for place, item in enumerate(items) if item.is_opposed]
     starts = {item.start for item in items}
     if not sizes and (len(arguments) == 2 or len(starts) == 2):
@@ -121,14 +113,8 @@ def of_melee(arguments: Sequence[Arguments], words: Vocabulary) -> Lineups:
         return Lineups([_lineup(items, size)])
     if len(ranged) > counts[-1]:
         raise ExactDiceError("Only one head count may be a range.")
-    first, stop = ranged[0], ranged[-1] + 1
-    each = [
-        _lineup(
-            [*items[: first + count], *items[stop:]], size - (counts[-1] - count) * (first < size)
-        )
-        for count in counts
-    ]
-    return Lineups(each, counts, told_apart(items)[first])
+    each = [_lineup(items, size, absent=ranged[count:]) for count in counts]
+    return Lineups(each, counts, told_apart(items)[ranged[0]])
 
 
 def fighters_in(command: str, typed: Typed, words: Vocabulary) -> tuple[list[Item[_Read]], str]:
@@ -161,25 +147,28 @@ def _require_one_game(people: Mapping[str, str]) -> None:
         raise ExactDiceError(f"{whose}: one fight cannot mix two games.") from None
 
 
-def _lineup(items: Sequence[Item[_Read]], first_side: int) -> Lineup:
+def _lineup(items: Sequence[Item[_Read]], first_side: int, absent: Collection[int] = ()) -> Lineup:
+    """One "book" is the whole fight's. Whoever names an absent target strikes as if it fell."""
     names, places = told_apart(items), (range(first_side), range(first_side, len(items)))
-    entries, targets = {}, []
+    present = {who: n for n, who in enumerate(w for w in range(len(items)) if w not in absent)}
+    is_by_the_book = any(item.made.entry.is_by_the_book for item in items)
+    figures, targets = {}, []
     for ours, theirs in zip(places, reversed(places), strict=True):
         # An enemy who shares a name with one of ours answers to it, whatever number it was given.
         own_names = told_apart([items[who] for who in theirs])
         enemies = [(names[who], who) for who in theirs]
         enemies += [pair for pair in zip(own_names, theirs, strict=True) if items[pair[1]].name]
-        for who in ours:
+        for who in filter(present.__contains__, ours):
             entry = items[who].made.entry
             with prefixed(quoted(names[who])):
-                target = _target(entry.target, enemies) if entry.target else None
-            targets.append(target)
-            entries[names[who]] = entry._replace(target="" if target is None else names[target])
-    stage = items[0].made.staged(entries)
-    is_by_the_book = any(entry.is_by_the_book for entry in entries.values())
-    figures = {n: str(e._replace(is_by_the_book=is_by_the_book)) for n, e in entries.items()}
-    sides = names[:first_side], names[first_side:]
-    return Lineup(sides, figures, stage, Fight(stage.combatants, first_side, targets))
+                target = _target(entry.target, enemies) if entry.target else -1
+            targets.append(present.get(target))
+            aim = names[target] if target in present else ""
+            figures[names[who]] = str(entry._replace(target=aim, is_by_the_book=is_by_the_book))
+    fighters = {names[who]: items[who].made.entry.fighter for who in present}
+    stage = items[0].made.staged(fighters, is_by_the_book)
+    first, second = ([names[who] for who in side if who in present] for side in places)
+    return Lineup((first, second), figures, stage, Fight(stage.combatants, len(first), targets))
 
 
 def _target(said: str, enemies: Sequence[tuple[str, int]]) -> int:

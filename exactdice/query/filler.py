@@ -16,7 +16,7 @@ check checks succeed succeeds succeeding success successful pass passes passing 
 failure miss misses win wins winning work works for to on in with using use uses and but when while
 also then about there here any anything lol yikes ugh still now actually really totally basically
 honestly right well um uh hmm yo quick question expect expected tell show know say says wondering
-curious like normally usually typical typically straight plain raw simple flat full spread another
+curious like normally usually typical typically straight plain simple flat full spread another
 gonna going wanna manage manages managing since because bc whole status contest scene tonight must
 yes set yield breakdown rare faces fare into old working today"""
 SCENERY = """pick picks picking climb climbs climbing jump jumps jumping leap sneak sneaks sneaking

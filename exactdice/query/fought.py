@@ -50,7 +50,7 @@ def after_a_round(lineup: Lineup, wounds: Mapping[int, str] = {}) -> dict[str, d
     keys = ["unhurt", *(wounds.values() or ["wounded"]), *fallen.values()]
     for who, name in enumerate(lineup.figures):
         found[name] = chances = dict.fromkeys(keys, Fraction(0))
-        start = lineup.stage.combatants[who].conditions[0]
+        start = lineup.stage.combatants[who].harms[0]
         for (end,), chance in lineup.fight.first_round(who).items():
             standing = "unhurt" if end == start else wounds.get(end - start, "wounded")
             chances[fallen.get(end, standing)] += chance

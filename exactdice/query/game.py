@@ -31,6 +31,8 @@ class Runner(NamedTuple):
     """The chance of each total, followed by whatever breaks its ties."""
     rulings: Sequence[str]
     has_phases: bool
+    breaks_ties: bool = True
+    """If one runner does not, none does."""
 
     def __str__(self) -> str:
         return self.query

@@ -29,7 +29,6 @@ from exactdice.report.result_table import results
 from exactdice.series import work
 
 _FAILING = frozenset(["fail", "fails", "failing", "miss", "misses", "fizzle", "fizzles", "whiff"])
-_MISHAPS = ("botch", "botches", "botching", "fumble", "fumbles", "fumbling")
 _WITHOUT = ("without", "no", "not", "avoid", "avoiding")
 
 
@@ -220,16 +219,17 @@ def grouped(members: Sequence[Question], sides: Sequence[Side]) -> Question:
         raise said.error("must be the first roll's, since the other side rolls once.")
     *numbers, count = said.numbers if len(members) == 1 else (*said.numbers, 1)
     members = tuple(members) * count
-    need = {"any": 1, "all": len(members)}.get(said.value) or numbers[0]
-    if _asks_otherwise(said, need):
-        raise said.error("asks only whether at least so many succeed. Its table shows the rest.")
+    need = {"any": 1, "all": len(members)}.get(said.value) or sum(numbers) + (said.value == "more")
+    if said.value == "other" or _asks_otherwise(said, need, members[0].mishap):
+        raise said.error('asks only whether at least so many succeed. "any of" lists each number.')
     return Group(members, need)
 
 
-def _asks_otherwise(said: Fill, need: int) -> bool:
+def _asks_otherwise(said: Fill, need: int, mishap: str) -> bool:
     """Some words that are filler beside one roll change what is asked of several."""
     words = [token.text for token in said.among]
-    counts_mishaps = need > 1 and said.after in _MISHAPS and words[-1] in _MISHAPS
-    bars_mishaps = any(word in _WITHOUT and after in _MISHAPS for word, after in pairwise(words))
+    mishaps = {word for word in words if mishap and word.startswith(mishap.removesuffix("e"))}
+    counts_mishaps = need > 1 and {said.after, words[-1]} <= mishaps
+    bars_mishaps = any(word in _WITHOUT and after in mishaps for word, after in pairwise(words))
     is_exact = said.before[-1:] in (("only",), ("just",))
     return counts_mishaps or bars_mishaps or is_exact or not _FAILING.isdisjoint(words)

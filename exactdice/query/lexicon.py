@@ -66,6 +66,7 @@ COMMON = (
     Row(IDLE, ",, .", either(f"{_LIGHT} {FILLER} {PEOPLE} ; ! ? %")),
     Row(f"{IDLE}=scenery", "", either(SCENERY)),
     Row(IDLE, "", f"from {either(PEOPLE)}, at >, at all, expect from, want|wants to"),
+    Row(IDLE, "", "raw odds|chance|chances|probability|roll"),
     Row(IDLE, "", "the|my|our|a|an|this ^, ^ has|is|s|rolls|casts|throws|tries|with"),
     Row(IDLE, "", "pull|pulling|pulls it? off, get|gets|getting through, come|comes out on top"),
     Row(IDLE, "", "with|using|under house rules"),
@@ -77,20 +78,24 @@ COMMON = (
 
 _HEADS = "people|players|characters|pcs|guards|thugs|us|them?"
 _TRIES = "tries|attempts|try|attempt"
+_SHARE = "number who must succeed/size of the group"
 GROUPS = (
     Row(f"{GROUP}=any", "any of #", "", "size of the group", 1, limits.GROUP),
     Row(f"{GROUP}=any", "", f"any|anyone|anybody|someone|somebody out? of # {_HEADS}"),
     Row(f"{GROUP}=all", "all of #", f"all|each|everyone|everybody of # {_HEADS}, all # {_HEADS}"),
-    Row(
-        f"{GROUP}=some", "# of #", "", "number who must succeed/size of the group", 1, limits.GROUP
-    ),
+    Row(f"{GROUP}=all", "", "# times in row"),
+    Row(f"{GROUP}=some", "# of #", "", _SHARE, 1, limits.GROUP),
     Row(f"{GROUP}=some", "", f"at? least? # out? of # {_HEADS}, # or more out? of # {_HEADS}"),
+    Row(f"{GROUP}=more", "", f"more than # out? of # {_HEADS}"),
+    Row(f"{GROUP}=other", "", f"exactly # of # {_HEADS}, at most # of #, none of # {_HEADS}"),
     Row(f"{GROUP}=tries", "tries #", "", "number of tries", 1, limits.GROUP),
     Row(f"{GROUP}=tries", "", f"within|given? # separate? {_TRIES}, up to # separate? {_TRIES}"),
-    Row(f"{GROUP}=tries", "", f"{_TRIES}|trying # times"),
+    Row(f"{GROUP}=tries", "", f"{_TRIES}|trying # times, at? least? once in # {_TRIES}"),
 )
 """For a game whose questions groups.py may wrap."""
-BOOK = Row("book", "book", "by book, no|without house rules, house rules off, rules as written")
+BOOK = Row(
+    "book", "book", "by book, no|without house rules, house rules off, rules as written, raw"
+)
 
 _PLAIN = [row._replace(spoken="") for row in COMMON]
 
@@ -185,7 +190,7 @@ class Side:
         fills = [fill for fill in self.fills if fill.slot == slot]
         first = fills[0]
         for other in fills[1:]:
-            meanings = {(f.value, f.is_denied, f.character and f.name) for f in (first, other)}
+            meanings = {(f.value, f.is_denied, f.name) for f in (first, other)}
             if len(meanings) > 1 or (first.numbers and other.numbers):
                 raise other.error(f"and {quoted(first.line.text)} cannot both hold for one roll.")
             first = other if other.numbers else first
@@ -219,6 +224,12 @@ class Side:
 
 class IncompleteError(ExactDiceError):
     """The words are this game's, but a part that it needs is not among them."""
+
+
+def alone(sides: Sequence[Side]) -> Side:
+    if sides[1:]:
+        raise ExactDiceError('"against" has no place in the figures of one character.')
+    return sides[0]
 
 
 def either_side(fill: Fill, place: int, sides: Sequence[Side]) -> Sequence[int]:

@@ -19,12 +19,12 @@ from exactdice.query.reader import Reader, Reading
 from exactdice.query.tokens import Line
 
 _LIST = (
-    Row(f"{GROUP}=any", "any of", "anyone|anybody of"),
-    Row(f"{GROUP}=all", "all of", "each|everyone|everybody of"),
+    Row(f"{GROUP}=any", "any of", "anyone|anybody|either of, either"),
+    Row(f"{GROUP}=all", "all of", "each|everyone|everybody|both of, both"),
     Row(f"{GROUP}=some", "# of", "at least # of", "number who must succeed", 1),
 )
 _TARGETS = {"vs", "v", "versus", "against", "at", "difficulty", "diff", "threshold"}
-_SIGNS = {"of", "all", "tries", "attempts", "try", "attempt", "times"}
+_SIGNS = {"of", "all", "both", "either", "tries", "attempts", "try", "attempt", "times"}
 """No group is without one of these, and looking for one is slow."""
 _LONGEST_HEAD = 12
 
@@ -36,7 +36,9 @@ def group_in(
     if _SIGNS.isdisjoint(line.words):
         return None
     for head, rest in _heads(line, _LIST, may_follow=False):
-        if (parts := _parts(rest))[1:] and all(any(map(str.isalpha, part.text)) for part in parts):
+        if (parts := _parts(rest, party))[1:] and all(
+            any(map(str.isalpha, part.text)) for part in parts
+        ):
             try:
                 return _asked(head, [ask(text) for text in _in_full(parts, party)], line)
             except ExactDiceError as error:
@@ -64,12 +66,18 @@ def _heads(
                 yield head, rest
 
 
-def _parts(line: Line) -> list[Line]:
-    """Outside brackets, semicolons part the rolls, or else commas."""
-    mark = ";" if ";" in line.words else ","
-    depths = accumulate((word in "([{") - (word in ")]}") for word in line.words)
-    cuts = [place for place, depth in enumerate(depths) if not depth and line.words[place] == mark]
-    return [line.part(start + 1, stop) for start, stop in pairwise([-1, *cuts, len(line.tokens)])]
+def _parts(line: Line, party: Party) -> list[Line]:
+    """Outside brackets, semicolons part the rolls, or else commas. So does "and" before a name."""
+    mark, words = ";" if ";" in line.words else ",", line.words
+    depths = accumulate((word in "([{") - (word in ")]}") for word in words)
+    cuts = [
+        place
+        for place, (word, depth) in enumerate(zip(words, depths, strict=True))
+        if not depth
+        and (word == mark or (word in ("and", "or") and longest_at(party, line.tokens, place + 1)))
+    ]
+    parts = (line.part(start + 1, stop) for start, stop in pairwise([-1, *cuts, len(words)]))
+    return [part for part in parts if part.tokens]
 
 
 def _in_full(parts: Sequence[Line], party: Party) -> list[str]:

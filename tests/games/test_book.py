@@ -12,6 +12,8 @@ from tests.oracles import mage
     ("query", "means"),
     [
         ("arete 2 vs 7 book", "arete 2 vs 7 reroll never"),
+        ("arete 2 vs 7 RAW", "arete 2 vs 7 reroll never"),
+        ("raw odds of arete 2 vs 7", "arete 2 vs 7"),
         ("pool 4 specialty book", "pool 4 specialty"),
         ("arete 3 book against counter basic 2", "arete 3 reroll never against counter basic 2"),
         ("arete 3 against arete 2 book", "arete 3 reroll never against arete 2 reroll never"),
@@ -24,6 +26,15 @@ from tests.oracles import mage
 )
 def test_it_means(query, means):
     assert odds(query).query == odds(means).query
+
+
+@pytest.mark.parametrize("words", ["book", "ties standard"])
+def test_in_initiative_all_who_share_a_phase_act_at_once(words, run):
+    found = run("initiative", f"A=sense 2 {words}", "B=sense 1", "--json").json
+    # The higher of two dice is k in 2k - 1 ways, but two sixes are a 7, which B cannot reach.
+    ahead = sum((2 * k - 1) * (k - 1) for k in range(1, 7)) + 1
+    assert found["first"]["A"] == str(Fraction(ahead, 6**3))
+    assert found["tie"] == found["shares_phase"]["A"] == str(Fraction(35, 6**3))
 
 
 def test_arete_is_an_ordinary_pool():

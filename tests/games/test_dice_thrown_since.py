@@ -86,6 +86,8 @@ def test_the_answer_names_each_row_and_the_second_result():
         ("skill 3 vs 5 then 4", 'goes with "rolled"'),
         ("skill 3 vs 5 rolled 6 5 2 then 4", "no extra six is left"),
         ("skill 2 vs 5 rolled 6 6 then 1 6", "no extra six is left"),
+        ("skill 2 vs 5 rolled 6 6 then river", '"then 6"'),
+        ("skill 2 vs 5 rolled 6 6 and got speed", '"then 2"'),
         ("skill 2 vs 5 rolled 6 6 then 7", "from 1 to 6"),
         ("skill 2 vs 5 rolled 6 6 then 3 book", "no critical table"),
     ],

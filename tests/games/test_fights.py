@@ -198,12 +198,23 @@ def test_each_row_of_a_range_is_that_fight(hero, thug):
     "line", [["duel", "B={}"], ["melee", "against", "2 B={}"], ["melee", "against", "1..2 B={}"]]
 )
 def test_past_the_allowance_a_fight_gives_its_first_round(run, monkeypatch, line):
-    monkeypatch.setattr(limits, "FIGHT_WORK", 5 * 10**7)
+    monkeypatch.setattr(limits, "FIGHT_WORK", 45 * 10**6)
     command, *others = (word.format(mage.words(GUNMAN)) for word in line)
     arguments = command, f"A={mage.words(GUNMAN)}", *others
     printed = run(*arguments).prose
     assert "after one round" in printed and "--effort" in printed
     assert "too large" not in run(*arguments, "--effort", 50).prose
+
+
+def test_a_target_may_be_absent_from_some_rows_of_a_range():
+    hero, thug = mage.words(GUNMAN), mage.words({**BRAWLER, "levels": 5})
+    one, two = exactdice.melee(f"Ash={hero} target Thug 2", f"1..2 Thug={thug}").fights
+    assert one == exactdice.melee(f"Ash={hero}", f"Thug={thug}")
+    assert two == exactdice.melee(f"Ash={hero} target Thug 2", f"2 Thug={thug}")
+
+
+def test_a_question_mark_is_no_head_count(run):
+    assert "1..5" in run("melee", f"A={tribe8.THUG}", "against", f"? B={tribe8.THUG}").refusal
 
 
 def test_a_head_count_is_a_range_only_in_a_melee(run):

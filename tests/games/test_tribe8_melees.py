@@ -245,7 +245,7 @@ def test_a_melee_may_be_many_arguments(run):
         ([f"A={THUG}", "against", f"B={THUG}", "against", f"C={THUG}"], 'one "against"'),
         ([f"A={THUG} target C", f"C={THUG}", "against", f"B={THUG}"], 'an enemy: "B"'),
         ([f"A={THUG} target B 2", "against", f"B={THUG}"], 'an enemy: "B"'),
-        ([f"A={THUG} target B target B", "against", f"B={THUG}"], "second target"),
+        ([f"A={THUG} target B target C", "against", f"B={THUG}", f"C={THUG}"], "both hold"),
         ([f"A={THUG} target b", "against", f"B={THUG}", f"b={THUG}"], 'may be "B" or "b"'),
         ([f"A={THUG} penalty 5", "against", f"B={THUG}"], "down before the fight"),
         ([f"A={THUG} total -1", "against", f"B={THUG}"], '"-1"'),

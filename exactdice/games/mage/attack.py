@@ -7,12 +7,12 @@ from typing import ClassVar
 
 from exactdice.distribution.distribution import Distribution, as_roll
 from exactdice.distribution.odds import Odds, against_target
-from exactdice.figures import counted, percent, rounded
+from exactdice.figures import counted, percent, rounded, those
 from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules import damage
 from exactdice.games.mage.rules.pools import Pool
 from exactdice.games.mage.rules.rolls import Roll
-from exactdice.games.mage.wording import EFFECT_DAMAGE, those
+from exactdice.games.mage.wording import EFFECT_DAMAGE
 from exactdice.query.question import Question
 from exactdice.report.page import Block
 from exactdice.report.result_table import results

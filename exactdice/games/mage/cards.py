@@ -7,7 +7,7 @@ from itertools import groupby
 from exactdice.distribution.distribution import Distribution
 from exactdice.errors import ExactDiceError
 from exactdice.figures import capitalized, counted
-from exactdice.games.mage.characters import TEXTS, wound_of
+from exactdice.games.mage.characters import HEALTH, TEXTS, wound_of
 from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules import damage
 from exactdice.games.mage.rules.casting import SPHERES, VULGARITY, Effect
@@ -164,9 +164,7 @@ def _soak(character: Character) -> int:
 
 def _health_track(wound: str) -> Keys:
     """With a box for each level, crossed as far as she is hurt."""
-    levels = [*WOUNDS, "incapacitated"]
-    lost = levels.index(wound) + 1 if wound else 0
-    boxes = ["[x]" if place < lost else "[ ]" for place in range(len(levels))]
+    boxes = ["[x]" if lost <= HEALTH.index(wound) else "[ ]" for lost in range(1, len(HEALTH))]
     penalties = [f"−{dice}" if dice else "" for dice in (*WOUNDS.values(), 0)]
     return {
         "headings": ["", *(level.capitalize() for level in WOUNDS), "Down"],

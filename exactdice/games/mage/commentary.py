@@ -31,10 +31,8 @@ def at_least(matchup: Matchup, odds: Odds) -> Iterator[Block]:
     if not matchup.actor.may_reroll:
         yield Table(("at least", "chance"), [(str(k), net.at_least(k)) for k in needs])
         return
-    columns: dict[str, list[Fraction]] = {}
-    for way in ("always", "never"):
-        same = odds if way == pool.reroll else matchup.odds_with(replace(pool, reroll=way))
-        columns[way] = [same.distribution.at_least(k) for k in needs]
+    nets = {way: matchup.played(way, odds).distribution for way in ("always", "never")}
+    columns = {way: [nets[way].at_least(k) for k in needs] for way in nets}
     # Best play's work grows about as the cube of the dice.
     least_effort = ceil(Fraction(max(2 * pool.dice, needs[-1]), 2 * _BEST_COLUMN_DICE) ** 3)
     too_large = least_effort > work.effort()
@@ -60,10 +58,7 @@ def let_through(matchup: Matchup, odds: Odds) -> Iterator[Block]:
 
 def chance(matchup: Matchup, odds: Odds, way: str) -> Fraction:
     """The chance that the actor plays for, with this way of rerolling."""
-    pool = matchup.actor.pool()
-    return matchup.wins(
-        odds if way == pool.reroll else matchup.odds_with(replace(pool, reroll=way))
-    )
+    return matchup.wins(matchup.played(way, odds))
 
 
 def advice(matchup: Matchup, odds: Odds) -> Iterator[str]:
@@ -152,14 +147,10 @@ def what_to_do(matchup: Matchup, odds: Odds) -> Iterator[str]:
 def either_way(matchup: Matchup) -> Iterator[Block]:
     if matchup.choices:
         names = list(matchup.choices[KEEP].outcomes)[::-1]
-        rows: list[list[str | Fraction]] = [
-            [
-                choice,
-                *map(odds.outcomes.__getitem__, names),
-                rounded(odds.distribution.mean_between()[0]),
-            ]
-            for choice, odds in matchup.choices.items()
-        ]
+        rows: list[list[str | Fraction]] = []
+        for choice, odds in matchup.choices.items():
+            mean = rounded(odds.distribution.mean_between()[0])
+            rows.append([choice, *map(odds.outcomes.__getitem__, names), mean])
         yield Table(("if you", *names, f"mean {matchup.result_name()}"), rows)
 
 

@@ -78,5 +78,6 @@ def _require_spent(spent: Fill, sums: Sums) -> None:
     if spent.numbers not in ((), (1,)):
         raise spent.error("is too much: a roll takes one point of Willpower at most.")
     is_counted = spent.numbers or spent.says("a", "point")
-    if is_counted and side.every("extended", "rolls") and not side.has("each"):
-        raise spent.error('cannot be played: in a ritual, "willpower" is a point on every roll.')
+    is_repeated = side.every("extended", "rolls") or any(f.value == "tries" for f in side.fills)
+    if is_counted and is_repeated and not side.has("each"):
+        raise spent.error('cannot be played: here, "willpower" is a point on every roll.')

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError, prefixed, require_whole
-from exactdice.figures import listed, quoted
+from exactdice.figures import listed, quoted, those
 from exactdice.games.mage import slots, wording
 from exactdice.games.mage.characters import ATTRIBUTES, HEALTH, traits_in, wound_of
 from exactdice.games.mage.rules.casting import SPHERES
@@ -14,8 +14,8 @@ from exactdice.games.mage.rules.fight import Brawler, Fighter
 from exactdice.games.mage.rules.rolls import Roll
 from exactdice.games.mage.table import QUESTION
 from exactdice.query.characters import Character, name_of
-from exactdice.query.fighters import Entry, Stage, one_fighter, target_of
-from exactdice.query.lexicon import BOOK, WHO, Fill, Row, Side, Table
+from exactdice.query.fighters import Entry, Stage
+from exactdice.query.lexicon import BOOK, WHO, Fill, Row, Side, Table, alone
 from exactdice.query.tokens import tokenized
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.series import work
@@ -27,7 +27,7 @@ _SHARED = {*_CASTING, "firearm", "gun", "wound"} - {"mod"}
 _ROWS = (
     *(row for row in QUESTION.rows if row.slot.partition("=")[0] in _SHARED),
     BOOK,
-    Row("trait", "@ ~#?", "+ @ #?", "rating", None, limits.BONUS),
+    Row("trait", "@ ~#?", "+ @ ~#?", "rating", None, limits.BONUS),
     Row("damage", "damage ~#?", "dmg ~#?", "damage dice", None, limits.BONUS),
     Row("soak", "soak ~#", "", "soak", None, limits.BONUS),
     Row("dodge", "", "defense|defence ~#?", "dodge", None, limits.BONUS),
@@ -38,11 +38,12 @@ _ROWS = (
     Row("target", "target &", "targets|targeting &"),
 )
 _FIGURES = ("dex", "wits", "attack", "damage", "dodge", "soak", "levels")
+_WEAPONS = ("brawl", "melee", "firearms", "archery", "throwing")
 _brawler = work.cached(limits.FIGHTERS)(Brawler)
 
 
 def _entry(sides: Sequence[Side]) -> Entry[Fighter]:
-    side = one_fighter(sides)
+    side = alone(sides)
     who, effect = side.character, _effect(side)
     numbers = _numbers(side, has_weapon=not effect)
     needed = ("dex", "wits") if effect else ("dex", "wits", "attack", "damage")
@@ -65,7 +66,8 @@ def _entry(sides: Sequence[Side]) -> Entry[Fighter]:
         numbers.get("soak", 0),
         numbers.get("levels", 0),
     )
-    return Entry(fighter, _figures(fighter), target_of(side), side.has("book"))
+    named = side.one("target")
+    return Entry(fighter, _figures(fighter), named.name if named else "", side.has("book"))
 
 
 def _is_casting(fill: Fill) -> bool:
@@ -79,7 +81,8 @@ def _casts(who: Character) -> bool:
 def _effect(side: Side) -> Roll | None:
     """The one that is named, or else her own, unless she is given a weapon's attack."""
     who, fills = side.character, [f for f in side.fills if _is_casting(f) or f.slot in _CASTING]
-    if who and _casts(who) and not any(_is_casting(f) or f.name == "attack" for f in side.fills):
+    is_given = any(_is_casting(fill) or _figure(fill) == "attack" for fill in side.fills)
+    if who and _casts(who) and not is_given:
         with prefixed(f"{who.name}'s attack"):
             line = tokenized(who.texts["attack"])
             stored = Vocabulary([]).read(line, {"Mage": _STORED}).only().fills
@@ -94,7 +97,7 @@ def _effect(side: Side) -> Roll | None:
         return None
     for fill in side.fills:
         has_dice = _figure(fill) in ("attack", "damage") and fill.numbers
-        if has_dice or fill.slot in ("firearm", "gun"):
+        if has_dice or fill.name in _WEAPONS or fill.slot in ("firearm", "gun"):
             raise fill.error("is for a weapon. An effect's damage comes from its successes.")
         if _figure(fill) == "dodge" and fill.value != "none":
             raise fill.error("cannot stand beside an effect, which takes the whole turn.")
@@ -107,17 +110,19 @@ def _effect(side: Side) -> Roll | None:
 
 
 def _figure(fill: Fill) -> str:
-    """Against damage, Stamina is the soak."""
-    return {"stamina": "soak"}.get(fill.name, fill.name) if fill.slot == "trait" else fill.slot
+    """Against damage, Stamina is the soak. A weapon's skill stands for the attack."""
+    name = "attack" if fill.name in _WEAPONS else {"stamina": "soak"}.get(fill.name, fill.name)
+    return name if fill.slot == "trait" else fill.slot
 
 
 def _numbers(side: Side, *, has_weapon: bool) -> dict[str, int]:
     """A number replaces her own figure, or in a roll the skill, and a signed one adds to it."""
     who, said = side.character, dict[str, Fill]()
-    for fill in side.fills:
+    for fill in (fill for fill in side.fills if fill.numbers or fill.name != "attack"):
         if (word := _figure(fill)) in _FIGURES and said.setdefault(word, fill) is not fill:
             raise fill.error(f"gives the {word} a second time.")
-        if fill.slot == "trait" and word not in _FIGURES and not _is_casting(fill):
+        is_figure = (word in _FIGURES and (who or fill.name not in _WEAPONS)) or _is_casting(fill)
+        if fill.slot == "trait" and not is_figure:
             raise fill.error('is no figure of a fighter. Give the whole "attack" or "soak".')
         if fill.slot == WHO and fill is not side.fills[0]:
             raise fill.error("is a character, whose name must come before any figures.")
@@ -128,7 +133,7 @@ def _numbers(side: Side, *, has_weapon: bool) -> dict[str, int]:
     numbers: dict[str, int] = {}
     for word in _FIGURES if has_weapon else ("dex", "wits", "soak", "levels"):
         given = said.get(word)
-        traits = _pool(who, word, is_asked=bool(given and not _replaces(given))) if who else [word]
+        traits = _pool(side, word, is_asked=bool(given and not _replaces(given)))
         ratings = {t: numbers.get(t, own.get(t, 0)) for t in traits}
         figure = sum(ratings.values()) if traits and own.keys() >= {*traits} else None
         if given and given.value == "none":
@@ -137,7 +142,7 @@ def _numbers(side: Side, *, has_weapon: bool) -> dict[str, int]:
             kept = [ratings[trait] for trait in traits if trait in ATTRIBUTES and trait != word]
             figure = given.numbers[0] + sum(kept)
         elif given and figure is None:
-            raise given.error(f'needs a number with no sign, as in "{word} 3".')
+            raise given.error(f'needs a number with no sign, as in "{given.name or word} 3".')
         elif given and figure is not None:
             figure += sum(given.numbers)
         if figure is not None:
@@ -149,18 +154,21 @@ def _replaces(fill: Fill) -> bool:
     return bool(fill.numbers) and fill.line.words[-2] not in ("+", "-")
 
 
-def _pool(who: Character, figure: str, *, is_asked: bool = False) -> list[str]:
+def _pool(side: Side, figure: str, *, is_asked: bool = False) -> list[str]:
     """The keys that add up to a figure. She dodges only if her sheet or the line says so."""
     key = "defense" if figure == "dodge" else figure
+    if not (who := side.character):
+        return [figure]
+    if key == "attack" and (skills := [f.name for f in side.fills if f.name in _WEAPONS]):
+        return ["dex", *skills]
     if key in who.texts and not (key == "attack" and _casts(who)):
         return traits_in(who, key)
     return [key] if figure != "dodge" or key in who.traits else ["dex", "dodge"] * is_asked
 
 
 def _weapon(side: Side, numbers: Mapping[str, int]) -> Roll:
-    who = side.character
-    is_hers = who and "firearms" in _pool(who, "attack")
-    shoots = side.has("firearm") or side.has("gun") or bool(is_hers and not side.denies("firearm"))
+    is_hers = "firearms" in _pool(side, "attack") and not side.denies("firearm")
+    shoots = side.has("firearm") or side.has("gun") or is_hers
     return Roll("pool", numbers["attack"], "never", damage=numbers["damage"], firearm=shoots)
 
 
@@ -174,21 +182,21 @@ def _figures(one: Fighter) -> str:
         f"soak {one.soak}": True,
         f"levels {one.levels}": one.levels,
     }
-    return " ".join(wording.those(parts))
+    return " ".join(those(parts))
 
 
 _PLAIN_TRAITS = {*QUESTION.plain_traits, "attack"}
 FIGHTER = Table(_ROWS, _entry, _EXAMPLE, QUESTION.traits, QUESTION.titles, _PLAIN_TRAITS)
-_STORED = Table(_ROWS, one_fighter, "forces vulgar", QUESTION.traits)
+_STORED = Table(_ROWS, alone, "forces vulgar", QUESTION.traits)
 
 
-def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
-    if any(entry.is_by_the_book for entry in entries.values()):
+def staged(fighters: Mapping[str, Fighter], is_by_the_book: bool) -> Stage:
+    if is_by_the_book:
         raise ExactDiceError(
             'A Mage fight is made from the house initiative and turn, so it has no "book". '
             'For an effect without the house rerolls, add "reroll never" to its caster.'
         )
-    everyone = [entry.fighter for entry in entries.values()]
+    everyone = list(fighters.values())
     attacks = [one.attack for one in everyone]
     has_effect = any(attack.kind == "arete" for attack in attacks)
     rulings = {
@@ -209,4 +217,4 @@ def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
         'Each strikes the first standing enemy as listed (or add "target" and a name). A blow at '
         "one who is already down is lost.": len(everyone) > 2,
     }
-    return Stage(list(map(_brawler, everyone)), wording.those(rulings), fallen={DOWN: "down"})
+    return Stage(list(map(_brawler, everyone)), those(rulings), fallen={DOWN: "down"})

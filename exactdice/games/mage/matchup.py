@@ -45,6 +45,11 @@ class Matchup:
             return defending(theirs or self.resister.pool(), mine, self.actor)
         return attacking(mine, theirs or self.resister.pool(), self.resister)
 
+    def played(self, way: str, odds: Odds) -> Odds:
+        """The odds with this way of rerolling, which may be its own `odds`."""
+        pool = self.actor.pool()
+        return odds if way == pool.reroll else self.odds_with(replace(pool, reroll=way))
+
     def best_play(self) -> BestPlay | None:
         """How the actor does best, or None where that is just to reroll while short."""
         if self.resister is None or self.resister.kind == "anti":

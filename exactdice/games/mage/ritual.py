@@ -10,13 +10,12 @@ from typing import ClassVar
 from exactdice import limits
 from exactdice.distribution.odds import Odds
 from exactdice.errors import LimitError
-from exactdice.figures import percent, rounded
+from exactdice.figures import percent, rounded, those
 from exactdice.games.mage import commentary
 from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules.pools import Pool
 from exactdice.games.mage.rules.rerolls import BestPlay
 from exactdice.games.mage.rules.rituals import Plan, Ritual
-from exactdice.games.mage.wording import those
 from exactdice.report.page import Block
 from exactdice.report.result_table import results
 from exactdice.series import work
@@ -105,8 +104,7 @@ class RitualQuestion(RollQuestion):
                 yield from self._best_way(odds) if way == "best" else [self._habit(odds, way)]
 
     def _habit(self, odds: Odds, way: str) -> str:
-        pool = self.actor.pool()
-        same = odds if way == pool.reroll else self.odds_with(replace(pool, reroll=way))
+        same = self.played(way, odds)
         return (
             f"Rerolling {_HABITS[way]}, success is {percent(same.outcomes['success'])} "
             f"and it ends after {rounded(same.distribution.mean())} rolls on average."

@@ -16,7 +16,7 @@ from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.games.mage.rules.rolls import WOUNDS, Roll, usual_reroll
 from exactdice.games.mage.sums import Sums, restates_a_wound
 from exactdice.query.game import Runner
-from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, Side, either_side
+from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, Side, alone, either_side
 from exactdice.query.question import Question
 
 _ATTACKS = ("arete", "pool")
@@ -71,18 +71,22 @@ def is_resisted(sides: Sequence[Side]) -> bool:
 
 
 def question(sides: Sequence[Side]) -> Question:
-    asked = _alone(sides)
-    if not (said := [fill for side in sides for fill in side.every(GROUP)]):
+    asked = _ungrouped(sides)
+    both = Side([fill for side in sides for fill in side.fills])
+    if not (said := both.every(GROUP)):
         return asked
     from exactdice.query.groups import grouped
 
     is_loose = said[0].value == "tries" and not (said[0].is_plain or said[0].says("separate"))
     if is_loose and isinstance(asked, RollQuestion) and asked.actor.extended:
         raise said[0].error('could be the "rolls" of one ritual, or "separate tries".')
+    for fill in both.every("need") if is_loose else ():
+        if fill.numbers > (1,) and fill.after in ("in", "within") and not fill.is_plain:
+            raise fill.error('could be each try\'s "need", or be gathered in an "extended" roll.')
     return grouped([asked], sides)
 
 
-def _alone(sides: Sequence[Side]) -> Question:
+def _ungrouped(sides: Sequence[Side]) -> Question:
     if not any(map(_is_speed, sides)):
         sums, soak = _rolls_and_soak(sides)
         if not sums[1:] and _has_hit(sums[0], soak):
@@ -127,9 +131,7 @@ def _speed(side: Side) -> Speed:
 
 
 def runner(sides: Sequence[Side]) -> Runner:
-    if sides[1:]:
-        raise ExactDiceError("Each character rolls initiative alone.")
-    return _speed(sides[0]).runner()
+    return _speed(alone(sides)).runner()
 
 
 def action(sides: Sequence[Side]) -> RollQuestion:

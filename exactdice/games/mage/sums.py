@@ -23,13 +23,14 @@ class Sums:
         for fill in (one for said in side.every(*SUMS) for one in self._spelt_out(said)):
             is_added = fill.follows in SUMS and fill.line.words[0] in "+-"
             is_first = not (self.parts["dice"] or self.parts["damage"] or side.has(AGAINST))
+            is_its_figure = is_open and fill.follows == last and fill.name != "willpower"
             if fill.slot in ("damage", "soak"):
                 last = fill.slot
             elif fill.name in SPHERES and (self.counter, fill.name) != ("anti", "prime"):
                 last = "spheres"
             elif fill.name in ("stamina", "armor") and has_damage and not is_first:
                 last = "soak"
-            elif last == "spheres" or not (is_added or (is_open and fill.follows == last)):
+            elif last == "spheres" or not (is_added or is_its_figure):
                 last = "dice"
             self.parts[last].append(fill)
             is_open = fill.slot == last and not fill.numbers

@@ -92,10 +92,8 @@ class Turn(Report):
             if "paradox" in facts and odds.outcomes["botch"]:
                 yield f"A botch on action {number} costs {facts['paradox']} Paradox."
             if "harmed" in facts:
-                mean, harmed = (
-                    rounded(odds.distribution.mean_between()[0]),
-                    percent(Fraction(facts["harmed"])),
-                )
+                mean = rounded(odds.distribution.mean_between()[0])
+                harmed = percent(Fraction(facts["harmed"]))
                 yield f"Action {number}: harm {harmed} of the time, {mean} health lost on average."
         if self.best_chance is None:
             yield work.excuse("Other orders are not compared, since that is slow at this size")

@@ -1,8 +1,6 @@
 """A Mage roll in words: as a query, as a title, and as an action of a turn."""
 
-from collections.abc import Mapping
-
-from exactdice.figures import counted, listed
+from exactdice.figures import counted, listed, those
 from exactdice.games.mage.rules.casting import Effect
 from exactdice.games.mage.rules.countermagick import KINDS
 from exactdice.games.mage.rules.rolls import Roll
@@ -17,11 +15,6 @@ EFFECT_DAMAGE = (
     "Assumed from later editions: 1, 2, 3, 4... successes do 0, 2, 6, 8... health levels, "
     'and an effect with "forces" counts one success more.'
 )
-
-
-def those(applies: Mapping[str, object]) -> list[str]:
-    """The texts whose conditions hold."""
-    return [text for text in applies if applies[text]]
 
 
 def canonical(roll: Roll) -> str:

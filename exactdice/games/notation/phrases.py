@@ -13,7 +13,6 @@ _MEANINGFUL |= {
     "failing",
     "even",
     "straight",
-    "raw",
     "flat",
     "full",
     "another",

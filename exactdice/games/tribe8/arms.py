@@ -191,12 +191,10 @@ def of_fighter(side: Side, own: Figures, who: Character | None) -> Figures:
     for kind, roll in rolls.items():
         if roll.left_out and kind in own.rolls:
             rolls[kind] = replace(roll, attribute=own.rolls[kind].attribute, left_out="")
-    figures, targets = armed(side, own, who), side.every("target")
-    for second in targets[1:]:
-        raise second.error("is a second target.")
+    figures, named = armed(side, own, who), side.one("target")
     hurt = penalty(side, own.penalty, is_fight=True)
     numbers = {**figures.numbers, **({"penalty": hurt} if hurt or own.penalty else {})}
-    target = targets[0].name if targets else own.target
+    target = named.name if named else own.target
     if (crit := side.value("crit", own.crit)) == "best":
         raise side.every("crit")[0].error(
             'is not played in a fight. Say "crit table" or "crit plus".'

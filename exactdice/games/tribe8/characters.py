@@ -1,6 +1,5 @@
 """What the keys of a Tribe 8 character are, and the figures that they give her."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -13,7 +12,7 @@ from exactdice.games.tribe8.rules.wounds import PENALTY
 from exactdice.games.tribe8.traits import ATTRIBUTES, LINES, NOT_ROLLED, TRAITS
 from exactdice.games.tribe8.traits import SPELLINGS as SPELLINGS
 from exactdice.query.characters import Character, is_wound_key
-from exactdice.query.lexicon import Side, Table
+from exactdice.query.lexicon import Side, Table, alone
 from exactdice.query.tokens import Line, tokenized
 from exactdice.query.vocabulary import Vocabulary
 
@@ -88,7 +87,7 @@ def _roll(character: Character, kind: str) -> Roll:
 def _sum(text: str, spellings: tuple[tuple[str, str], ...]) -> Side:
     """The slots of a key such as attack = "melee + agi"."""
     rows = [row for row in arms.ROWS if row.slot in ("skill", "unskilled", "mod")]
-    table = Table(rows, _one, "melee + agi", {**TRAITS, **dict(spellings)})
+    table = Table(rows, alone, "melee + agi", {**TRAITS, **dict(spellings)})
     return Vocabulary([]).read(tokenized(text), {"Tribe 8": table}).only()
 
 
@@ -104,15 +103,9 @@ def _fighter(text: str) -> Figures:
     return Vocabulary([]).read(line, {"Tribe 8": _STORED}, names).only() if text else Figures()
 
 
-def _one(sides: Sequence[Side]) -> Side:
-    if sides[1:]:
-        raise ExactDiceError('"against" has no place here.')
-    return sides[0]
-
-
 _STORED = Table(
     arms.FIGHTER_ROWS,
-    lambda sides: arms.of_fighter(_one(sides), Figures(), None),
+    lambda sides: arms.of_fighter(alone(sides), Figures(), None),
     arms.EXAMPLE,
     TRAITS,
     plain_traits=(*COMBAT_KINDS, *ATTRIBUTES),

@@ -42,15 +42,8 @@ def wounds(test: Test, odds: Odds) -> Iterator[Block]:
     if test.damage:
         hits = test.hits(odds)
         margins = test.damage.margins() if test.damage.multiplier else []
-        least = dict(zip(wording.WOUNDS, margins, strict=False))
-        rows = [
-            (
-                wording.WOUNDS.get(hit, hit),
-                str(max(least[hit], test.need)) if hit in least else "",
-                p,
-            )
-            for hit, p in hits.items()
-        ]
+        least = dict(zip(wording.WOUNDS, (str(max(m, test.need)) for m in margins), strict=False))
+        rows = [(wording.WOUNDS.get(hit, hit), least.get(hit, ""), p) for hit, p in hits.items()]
         yield Table(("the defender", "from a margin of", "chance"), rows).with_bars()
 
 

@@ -12,8 +12,8 @@ from exactdice.games.tribe8.rules.melee import Warrior
 from exactdice.games.tribe8.rules.phases import SenseRoll, phases
 from exactdice.games.tribe8.rules.wounds import PENALTY, Fighter
 from exactdice.games.tribe8.table import QUESTION
-from exactdice.query.fighters import Entry, Stage, one_fighter
-from exactdice.query.lexicon import BOOK, Side, Table
+from exactdice.query.fighters import Entry, Stage
+from exactdice.query.lexicon import BOOK, Side, Table, alone
 from exactdice.report import page
 from exactdice.series import work
 from exactdice.solve.fights.combatant import DEAD, DOWN
@@ -22,7 +22,7 @@ _warrior = work.cached(limits.FIGHTERS)(Warrior)
 
 
 def _entry(sides: Sequence[Side]) -> Entry[Fighter]:
-    side = one_fighter(sides)
+    side = alone(sides)
     who = side.character
     whole = arms.of_fighter(side, figures(who) if who else arms.Figures(), who)
     fighter = whole.fighter(who)
@@ -37,10 +37,7 @@ FIGHTER = Table(
 )
 
 
-def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
-    """One "book" is the whole fight's."""
-    everyone = {name: entry.fighter for name, entry in entries.items()}
-    is_by_the_book = any(entry.is_by_the_book for entry in entries.values())
+def staged(everyone: Mapping[str, Fighter], is_by_the_book: bool) -> Stage:
     for name, fighter in everyone.items():
         if is_by_the_book and fighter.attack.crit == "table":
             raise ExactDiceError(
@@ -49,7 +46,7 @@ def staged(entries: Mapping[str, Entry[Fighter]]) -> Stage:
             )
     return Stage(
         [_warrior(fighter, is_by_the_book) for fighter in everyone.values()],
-        list(wording.fight_rulings([*everyone.values()], is_by_the_book)),
+        wording.fight_rulings([*everyone.values()], is_by_the_book),
         fallen={DOWN: "unconscious", DEAD: "dead"},
         wounds={penalty: (wound, wording.WOUNDS[wound]) for wound, penalty in PENALTY.items()},
         opening=_phases(everyone, is_by_the_book),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError
@@ -10,18 +11,27 @@ from exactdice.games.tribe8 import arms, ratings, wording
 from exactdice.games.tribe8.arms import Figures
 from exactdice.games.tribe8.characters import figures
 from exactdice.games.tribe8.question import TestQuestion
-from exactdice.games.tribe8.rules import phases, taking
+from exactdice.games.tribe8.rules import criticals, phases, taking
 from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
 from exactdice.games.tribe8.rules.wounds import Damage, hurt
 from exactdice.games.tribe8.traits import WEAPONS, lacking
 from exactdice.query.game import Runner
-from exactdice.query.lexicon import AGAINST, GROUP, WHO, Fill, IncompleteError, Side, either_side
+from exactdice.query.lexicon import (
+    AGAINST,
+    GROUP,
+    WHO,
+    Fill,
+    IncompleteError,
+    Side,
+    alone,
+    either_side,
+)
 from exactdice.query.question import Question
 
 _BODY = ("wounds", "stamina", "armor")
 _OF_EITHER = ("mod", "penalty", "wound", "healed", "crit", "take", "bare", "rolled")
-_IN_INITIATIVE = ("penalty", "wound", "healed", "crit", "combat", "interest")
+_IN_INITIATIVE = ("penalty", "wound", "healed", "crit", "combat", "interest", "book", "ties")
 _BLOW = 'as in "attack 3+1 damage 12 against defense 2 stamina 25"'
 
 
@@ -153,6 +163,10 @@ def _roll(side: Side, kind: str = "") -> Roll:
         rolled=tuple(sorted(side.numbers("rolled"), reverse=True)),
         then=tuple(face for fill in side.every("then") for face in fill.numbers),
     )
+    later = [token.text for fill in side.every("rolled") for token in fill.among]
+    for face, row in enumerate(criticals.TABLE, 1):
+        if any(pair in (("then", row.name), ("got", row.name)) for pair in pairwise(later)):
+            raise ExactDiceError(f'For {row.name}, give the die of its row, as in "then {face}".')
     if roll.then and not roll.rolled:
         raise side.every("then")[0].error('goes with "rolled".')
     if roll.bare and not roll.take:
@@ -218,12 +232,14 @@ def _damage(sides: Sequence[Side], both: Side, rolls: Sequence[Roll]) -> Damage 
 
 
 def runner(sides: Sequence[Side]) -> Runner:
-    if sides[1:]:
-        raise ExactDiceError("Each character rolls initiative alone.")
-    for fill in sides[0].fills:
+    side = alone(sides)
+    for fill in side.fills:
         if fill.slot not in (WHO, *ratings.SLOTS, *_IN_INITIATIVE):
             raise fill.error("has no part in initiative.")
-    roll = _roll(sides[0], "sense" * bool(sides[0].character))
+    roll = _roll(side, "sense" * bool(side.character))
     if roll.kind != "sense":
         raise ExactDiceError('Tribe 8 initiative is rolled as "sense 3+1" or "sense 3+1 mod -1".')
-    return Runner(wording.canonical(roll), phases.standings(roll), wording.PHASES, has_phases=True)
+    is_level = side.has("book") or side.value("ties") == "standard"
+    query = wording.canonical(roll) + " ties standard" * is_level
+    rulings = [wording.AT_ONCE] if is_level else wording.PHASES
+    return Runner(query, phases.standings(roll), rulings, True, breaks_ties=not is_level)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactdice.figures import capitalized
+from exactdice.figures import capitalized, those
 from exactdice.games.tribe8.rules.rolls import Roll
 from exactdice.games.tribe8.rules.tests import Test
 from exactdice.games.tribe8.rules.wounds import Fighter
@@ -11,6 +11,7 @@ PHASES = (
     "Equal totals share a phase, in which the higher skill, then attribute, is faster.",
     "An automatic failure shares the phase of any other total of 0, and is behind it.",
 )
+AT_ONCE = "With the published tie rule, all who share a phase act at once."
 WOUNDS = {"light": "Light Wound", "deep": "Deep Wound", "dead": "Instant Death"}
 _ARMOR = "Assumed: armor adds to all three wound thresholds."
 _FUMBLES = {
@@ -54,32 +55,32 @@ def name(roll: Roll) -> str:
 
 
 def canonical(roll: Roll, threshold: int = 0) -> str:
-    optional = (
-        (f"mod {roll.modifier:+}", roll.modifier != 0),
-        (f"vs {threshold}", threshold != 0),
-        (f"rolled {_joined(roll.rolled)}", roll.rolled),
-        (f"then {_joined(roll.then)}", roll.then),
-        (f"crit {roll.crit}", roll.crit != "plus" or roll.rolled),
-        (f"fumble psy {roll.psy}", roll.fumble == "psy"),
-        ("fumble always", roll.fumble == "always"),
-        (f"take {roll.take}", roll.take is not None),
-        ("bare", roll.bare),
-        ("combat", roll.combat),
-        ("synthesis", roll.synthesis),
-    )
-    return " ".join([roll.kind, _rating(roll), *(text for text, wanted in optional if wanted)])
+    optional = {
+        f"mod {roll.modifier:+}": roll.modifier != 0,
+        f"vs {threshold}": threshold != 0,
+        f"rolled {_joined(roll.rolled)}": roll.rolled,
+        f"then {_joined(roll.then)}": roll.then,
+        f"crit {roll.crit}": roll.crit != "plus" or roll.rolled,
+        f"fumble psy {roll.psy}": roll.fumble == "psy",
+        "fumble always": roll.fumble == "always",
+        f"take {roll.take}": roll.take is not None,
+        "bare": roll.bare,
+        "combat": roll.combat,
+        "synthesis": roll.synthesis,
+    }
+    return " ".join([roll.kind, _rating(roll), *those(optional)])
 
 
 def fighter(one: Fighter) -> str:
-    optional = (
-        (f"armor {one.armor}", one.armor),
-        (f"conscious vs {one.conscious_threshold}", one.conscious_threshold != 1),
-        (f"penalty {one.penalty}", one.penalty),
-        (f"total {one.total}", one.total is not None),
-    )
+    optional = {
+        f"armor {one.armor}": one.armor,
+        f"conscious vs {one.conscious_threshold}": one.conscious_threshold != 1,
+        f"penalty {one.penalty}": one.penalty,
+        f"total {one.total}": one.total is not None,
+    }
     rolls = map(canonical, (one.sense, one.attack, one.defense))
     body = f"damage {one.damage} wounds {_joined(one.wounds, '/')} hea {one.health}"
-    return " ".join([*rolls, body, *(text for text, wanted in optional if wanted)])
+    return " ".join([*rolls, body, *those(optional)])
 
 
 def title(test: Test) -> str:
@@ -103,20 +104,20 @@ def _described(roll: Roll, usual_crit: str) -> str:
     kind = "Combat Sense" if roll.kind == "sense" else roll.kind
     has_choice = roll.crit == "best" and not _is_settled(roll)
     note = f' ({roll.left_out.upper()} is left out: to add it, say "+ {roll.left_out}")'
-    optional = (
-        (f"{kind} {roll.skill or '0 (unskilled)'}", roll.kind != "attribute"),
-        (f"attribute {roll.attribute:+}{note if roll.left_out else ''}", True),
-        (f"modifier {roll.modifier:+}", roll.modifier),
-        ("with Synthesis", roll.synthesis),
-        ("in combat", roll.combat),
-        (f"having rolled {_joined(roll.rolled)}", roll.rolled),
-        (f"then {_joined(roll.then)}", roll.then),
-        (f"taking {roll.take}{' with no bonuses' * roll.bare}", roll.take),
-        (_CRITS[roll.crit], roll.crit != usual_crit or has_choice),
-        (f"testing PSY {roll.psy:+} for a fumble", roll.fumble == "psy"),
-        ("with every automatic failure a fumble", roll.fumble == "always"),
-    )
-    return ", ".join(text for text, wanted in optional if wanted)
+    optional = {
+        f"{kind} {roll.skill or '0 (unskilled)'}": roll.kind != "attribute",
+        f"attribute {roll.attribute:+}{note if roll.left_out else ''}": True,
+        f"modifier {roll.modifier:+}": roll.modifier,
+        "with Synthesis": roll.synthesis,
+        "in combat": roll.combat,
+        f"having rolled {_joined(roll.rolled)}": roll.rolled,
+        f"then {_joined(roll.then)}": roll.then,
+        f"taking {roll.take}{' with no bonuses' * roll.bare}": roll.take,
+        _CRITS[roll.crit]: roll.crit != usual_crit or has_choice,
+        f"testing PSY {roll.psy:+} for a fumble": roll.fumble == "psy",
+        "with every automatic failure a fumble": roll.fumble == "always",
+    }
+    return ", ".join(those(optional))
 
 
 def _is_settled(roll: Roll) -> bool:
@@ -182,35 +183,26 @@ def _opposed_rulings(actor: Roll, other: Roll, tie_rule: str) -> Iterator[str]:
     )
 
 
-def fight_rulings(fighters: Sequence[Fighter], is_by_the_book: bool) -> Iterator[str]:
-    yield "Combat Sense is rolled anew each round, and each fighter attacks once."
-    if any(fighter.attack.crit == "table" for fighter in fighters):
-        yield (
-            'With "crit table", the extra sixes of each attack go on the table, and others are +1. '
-            "Speed adds 1 to the next Combat Sense, even if the blow misses or is lost. Insight "
-            "changes no figure."
-        )
-    elif not is_by_the_book:
-        yield 'Extra sixes are +1 (or add "crit table" to a fighter).'
-    if is_by_the_book:
-        yield "By the book, extra sixes are +1, and all who share a phase act at once."
-    else:
-        yield PHASES[1]
-        yield (
-            "In one phase the slower fighter acts at the new wound's penalty, or at -2 if killed, "
-            "and falls only afterwards. In a true tie both act as they were."
-        )
-    if len(fighters) > 2:
-        yield (
-            'Each strikes the first standing enemy as listed (or add "target" and a name). A blow '
-            "at one who fell in an earlier phase is lost."
-        )
-        yield "Assumed: defending more than once in a round costs nothing."
-    if any(fighter.total is not None for fighter in fighters):
-        yield "A given total has its penalties in it, and is not taken for an automatic failure."
-    yield (
+def fight_rulings(fighters: Sequence[Fighter], is_by_the_book: bool) -> list[str]:
+    has_table = any(fighter.attack.crit == "table" for fighter in fighters)
+    has_total = any(fighter.total is not None for fighter in fighters)
+    applies = {
+        "Combat Sense is rolled anew each round, and each fighter attacks once.": True,
+        'With "crit table", the extra sixes of each attack go on the table, and others are +1. '
+        "Speed adds 1 to the next Combat Sense, even if the blow misses or is lost. Insight "
+        "changes no figure.": has_table,
+        'Extra sixes are +1 (or add "crit table" to a fighter).': not (has_table or is_by_the_book),
+        "By the book, extra sixes are +1, and all who share a phase act at once.": is_by_the_book,
+        PHASES[1]: not is_by_the_book,
+        "In one phase the slower fighter acts at the new wound's penalty, or at -2 if killed, "
+        "and falls only afterwards. In a true tie both act as they were.": not is_by_the_book,
+        'Each strikes the first standing enemy as listed (or add "target" and a name). A blow '
+        "at one who fell in an earlier phase is lost.": len(fighters) > 2,
+        "Assumed: defending more than once in a round costs nothing.": len(fighters) > 2,
+        "A given total has its penalties in it, and is not taken for an automatic "
+        "failure.": has_total,
         "Assumed: after each wound, an HEA test less all penalties keeps a fighter conscious "
-        '(against Threshold 1, or add "conscious vs").'
-    )
-    if any(fighter.armor for fighter in fighters):
-        yield _ARMOR
+        '(against Threshold 1, or add "conscious vs").': True,
+        _ARMOR: any(fighter.armor for fighter in fighters),
+    }
+    return those(applies)

@@ -5,7 +5,7 @@ standings strike at once. Standings that begin with the same number share a phas
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Self
 
@@ -13,7 +13,7 @@ from exactdice.distribution.race import Standing
 
 EDGE, DOWN, DEAD = 16, 32, 33
 """Between rounds, a fighter's condition is DOWN, DEAD, or the harm that they have taken, which
-never heals. To the harm, EDGE is added if their last stroke gave them an edge for one round."""
+never heals. EDGE is added if their last stroke gave them an edge for one round."""
 
 
 class Body(NamedTuple):
@@ -37,20 +37,20 @@ class Stroke(NamedTuple):
 class Combatant(ABC):
     """One object stands for all who are alike."""
 
-    conditions: Sequence[int]
-    """All in which they may begin a round. The first is that in which they begin the fight."""
+    harms: Sequence[int]
+    """All with which they may begin a round. The first is that with which they begin the fight."""
+    worst_blow: int
+    """The most that one blow can weigh on their own stroke in that round, as so much harm."""
+    edges: Mapping[int, Fraction] = {0: Fraction(1)}
+    """The chance that a stroke gives them each edge."""
 
     @abstractmethod
-    def turns(self, condition: int, is_first: bool) -> Mapping[tuple[Standing, int], Fraction]:
-        """The chance of each standing in a round, with the edge that the stroke will give."""
+    def turns(self, condition: int, is_first: bool) -> Mapping[Standing, Fraction]:
+        """The chance of each standing in a round."""
 
     @abstractmethod
     def penalty(self, body: Body) -> int | None:
         """On a stroke that is made now, or None if none can be."""
-
-    @abstractmethod
-    def penalties(self, harm: int, attackers: int) -> Iterable[int | None]:
-        """All that may come in a round that begins with this harm."""
 
     @abstractmethod
     def ways(self, striker: Self, stroke: Stroke) -> int:

@@ -7,6 +7,7 @@ ways from that case to each condition at the end of the round. It does not turn 
 began, so it is shared between rounds, and between gangs of different sizes.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -19,33 +20,43 @@ from exactdice.solve.fights.combatant import Body, Combatant, Stroke
 from exactdice.solve.fights.tallies import ONE, Tally, gathered
 
 _NEVER: Standing = (-1,)
-_KEPT = 10_000
+_KEPT = 1000
 
 
 class Blow(NamedTuple):
     when: Standing
-    stroke: Stroke
+    penalty: int
 
 
-NO_BLOW = Blow(_NEVER, Stroke())
+NO_BLOW = Blow(_NEVER, 0)
 Blows = frozenset[tuple[Blow, int, int]]
 """Each with a number, which is carried along into the tallies, and its ways."""
 
 
 class Attacker:
-    """The ways to strike each blow at one target."""
+    """The ways to strike each blow at one target.
 
-    def __init__(self, striker: Combatant, target: Combatant, blows: Blows) -> None:
-        dice = {blow: target.ways(striker, blow.stroke) for blow, _, _ in blows if blow != NO_BLOW}
-        common = lcm(*dice.values())
+    The edge that a stroke gives is settled by the dice that hit, so it is counted here, with the
+    target's fate. So many units of it are added to the blow's number.
+    """
+
+    def __init__(self, striker: Combatant, target: Combatant, blows: Blows, unit: int) -> None:
+        penalties = {blow.penalty for blow, _, _ in blows if blow != NO_BLOW}
+        strokes = [Stroke(penalty, edge) for penalty in penalties for edge in striker.edges]
+        shares = {one: striker.edges[one.edge] / target.ways(striker, one) for one in strokes}
+        common = lcm(*(share.denominator for share in shares.values()))
+        scales = {one: int(share * common) for one, share in shares.items()}
         self.striker = striker
         self.all_ways = common * sum([ways for _, _, ways in blows])
-        self.strokes: dict[Standing, list[tuple[Stroke, int, Tally]]] = {}
+        self.strokes: dict[Standing, list[tuple[Stroke, int, Tally]]] = defaultdict(list)
         """With the ways of its dice, and a tally that makes up for any that it does not roll."""
-        for blow, number, ways in blows:
-            own = dice.get(blow, 1)
-            scaled = {number: ways * (common // own)}
-            self.strokes.setdefault(blow.when, []).append((blow.stroke, own, scaled))
+        for (when, penalty), number, ways in blows:
+            if when == _NEVER:
+                self.strokes[when].append((Stroke(), common, {number: ways}))
+                continue
+            for one in (Stroke(penalty, edge) for edge in striker.edges):
+                tally = {number + one.edge * unit: ways * scales[one]}
+                self.strokes[when].append((one, target.ways(striker, one), tally))
         self.latest = min(self.strokes)
 
 
@@ -62,12 +73,11 @@ class Fate:
         self.moves, self.future = lru_cache(_KEPT)(self._moves), cache(self._future)
 
     def round(
-        self, harm: int, turns: Mapping[tuple[Standing, int], int], attackers: Waiting
+        self, harm: int, turns: Mapping[Standing, int], attackers: Waiting
     ) -> dict[Blow, Tally]:
         """For each blow of their own, the ways to each condition, which is added to the numbers."""
-        mine = {when for when, _ in turns}
-        every = mine.union(*(attacker.strokes for attacker in attackers))
-        moments = sorted([when for when in every if when >= min(mine)], reverse=True)
+        every = set(turns).union(*(attacker.strokes for attacker in attackers))
+        moments = sorted([when for when in every if when >= min(turns)], reverse=True)
         work.expect(work.MOVE * len(every) * 2 ** len(set(attackers)))
         before: dict[Standing, _Cases] = {moments[0]: {(attackers, Body(harm)): ONE}}
         for when, following in pairwise(moments):
@@ -78,15 +88,15 @@ class Fate:
             )
         # From the last moment to the first, which keeps the recursion shallow.
         return gathered(
-            (self._blow(body, when, edge), {number: count * ways}, self.future(when, waiting, body))
-            for (when, edge), ways in sorted(turns.items())
+            (self._blow(body, when), {number: count * ways}, self.future(when, waiting, body))
+            for when, ways in sorted(turns.items())
             for (waiting, body), tally in before[when].items()
             for number, count in tally.items()
         )
 
-    def _blow(self, body: Body, when: Standing, edge: int) -> Blow:
+    def _blow(self, body: Body, when: Standing) -> Blow:
         penalty = None if body.down else self._me.penalty(body)
-        return NO_BLOW if penalty is None else Blow(when, Stroke(penalty, edge))
+        return NO_BLOW if penalty is None else Blow(when, penalty)
 
     def _future(self, when: Standing, waiting: Waiting, body: Body) -> Tally:
         """The ways to each condition, from just before the blows of this moment."""
@@ -134,4 +144,4 @@ class Fate:
         )
 
 
-fate_of, attacker_of = work.cached(100)(Fate), work.cached(_KEPT)(Attacker)
+fate_of, attacker_of = work.cached(100)(Fate), work.cached(10_000)(Attacker)

@@ -51,7 +51,7 @@ class Fight:
         """So many are on the first side. A target is the place of an enemy who is named."""
         self._combatants, self._named = combatants, targets
         self._sides = range(first_side), range(first_side, len(combatants))
-        self._start = sum(one.conditions[0] * BASE**who for who, one in enumerate(combatants))
+        self._start = sum(one.harms[0] * BASE**who for who, one in enumerate(combatants))
         self._edges = sum(EDGE * BASE**who for who in range(len(combatants)))
         self._states: dict[Hashable, int] = {}
         self._same_as = cache(self._first_like)
@@ -61,20 +61,17 @@ class Fight:
     def first_round(self, *watched: int) -> dict[tuple[int, ...], Fraction]:
         """The chance of each harm, or DOWN or DEAD, for each of these fighters."""
         left = work.left()
-        states = Cases(self._round(self._start, watched, is_first=True))
+        states = self._round(self._start, watched, is_first=True)
         self._round_work += left - work.left()
-        conditions = states.mapped(lambda state: self._conditions(state & ~self._edges))
-        return conditions.mapped(lambda every: tuple(every[who] for who in watched)).chances()
+        harms = states.mapped(lambda state: self._conditions(state & ~self._edges))
+        return harms.mapped(lambda every: tuple(every[who] for who in watched)).chances()
 
     @_uncollected()
     def ending(self) -> Ending:
         everyone = range(len(self._combatants))
 
         def onward(state: int, is_first: bool = False) -> Cases[_Place]:
-            states: dict[_Place, int] = {}
-            for after, ways in self._round(state, everyone, is_first).items():
-                same = self._same_as(after)
-                states[same] = states.get(same, 0) + ways
+            states = self._round(state, everyone, is_first).mapped(self._same_as).ways
             shared = gcd(*states.values())
             return Cases({after: ways // shared for after, ways in states.items()})
 
@@ -107,12 +104,12 @@ class Fight:
             if enemies
         }
 
-    def _round(self, state: int, watched: Collection[int], is_first: bool) -> dict[int, int]:
+    def _round(self, state: int, watched: Collection[int], is_first: bool) -> Cases[int]:
         conditions = self._conditions(state)
         targets = self._targets(conditions)
         rises = rings.rises(self._combatants, conditions, targets, watched, is_first)
-        work.spend(3 * work.PAIR * len(rises))
-        return {state + rise: ways for rise, ways in rises.items()}
+        harms = state & ~self._edges
+        return Cases({harms + rise: ways for rise, ways in rises.items()})
 
     def _first_like(self, state: int) -> _Place:
         """An edge lasts one round, so among like fighters whom nobody strikes, it is counted."""
@@ -134,7 +131,7 @@ class Fight:
 
         The rounds share most of their work, which grows about as the root of their number.
         """
-        bits = sum(self._round(self._start, (), is_first=True).values()).bit_length() // 2
+        bits = self._round(self._start, (), is_first=True).all_ways.bit_length() // 2
         waiting, seen, moves = [self._start], {self._start}, 0
         while waiting:
             afters = {s for s in self._likely_after(waiting.pop()) if isinstance(s, int)}

@@ -12,6 +12,7 @@ so that one multiplication serves a whole row.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import compress
 from math import prod
 from operator import mul
@@ -22,10 +23,9 @@ from exactdice.distribution.cases import Cases
 from exactdice.distribution.race import Standing
 from exactdice.series import work
 from exactdice.series.packed import packed, width_for
-from exactdice.solve.fights import tallies
-from exactdice.solve.fights.combatant import DOWN, EDGE, Combatant, Stroke
+from exactdice.solve.fights.combatant import DOWN, EDGE, Body, Combatant
 from exactdice.solve.fights.fate import NO_BLOW, Attacker, Blow, attacker_of, fate_of
-from exactdice.solve.fights.tallies import Tally
+from exactdice.solve.fights.tallies import Tally, gathered
 
 BASE = 2 * DOWN
 _KEPT = 10_000
@@ -37,6 +37,8 @@ class _Striker(NamedTuple):
     combatant: Combatant
     is_first: bool
     attackers: int
+    unit: int
+    """Of their edge, or 0 if it is not followed."""
 
 
 class _Node(NamedTuple):
@@ -47,7 +49,7 @@ class _Node(NamedTuple):
     attackers: tuple["_Node | _Striker", ...]
     """The one in the ring is only a striker, so that one matrix serves for all their conditions."""
     unit: int = 0
-    """Of their digit, or 0 if it is not followed."""
+    """Of their harm, or 0 if it is not followed."""
 
 
 class _Matrix(NamedTuple):
@@ -63,20 +65,26 @@ def rises(
     watched: Collection[int],
     is_first: bool,
 ) -> Tally:
-    """In the digits of those watched. Only the first round tells the dead from the down."""
+    """In the digits of those watched, from their harms alone.
+
+    Only the first round tells the dead from the down.
+    """
     attackers = {who: [one for one in targets if targets[one] == who] for who in targets}
-    strikers = {who: _Striker(combatants[who], is_first, len(attackers[who])) for who in targets}
+    units = {who: BASE**who * (who in watched) for who in targets}
+
+    def striker(who: int) -> _Striker:
+        me = combatants[who]
+        return _Striker(me, is_first, len(attackers[who]), units[who] * (EDGE in me.edges))
 
     def node(who: int, in_ring: int | None = None) -> _Node:
-        theirs = tuple(strikers[one] if one == in_ring else node(one) for one in attackers[who])
-        may_change = theirs or max(combatants[who].conditions) >= EDGE
-        unit = BASE**who if may_change and who in watched else 0
-        return _Node(strikers[who], conditions[who], theirs, unit)
+        theirs = tuple(striker(one) if one == in_ring else node(one) for one in attackers[who])
+        return _Node(striker(who), conditions[who], theirs, units[who] if theirs else 0)
 
-    return tallies.product(
+    traces = (
         _trace(tuple(node(who, ring[place - 1]) for place, who in enumerate(ring)))
         for ring in _rings(targets)
     )
+    return reduce(lambda left, right: gathered([(0, left, right)])[0], traces)
 
 
 def _rings(targets: Mapping[int, int]) -> Iterator[list[int]]:
@@ -90,22 +98,23 @@ def _rings(targets: Mapping[int, int]) -> Iterator[list[int]]:
 
 
 @work.cached(_KEPT)
-def _turns(combatant: Combatant, condition: int, is_first: bool) -> Cases[tuple[Standing, int]]:
+def _turns(combatant: Combatant, condition: int, is_first: bool) -> Cases[Standing]:
     return Cases.of(combatant.turns(condition, is_first))
 
 
 @work.cached(_KEPT)
 def _blows(striker: _Striker) -> dict[Blow, int]:
     """A number for each blow that is not ruled out from the start."""
-    combatant, is_first, attackers = striker
-    blows = dict.fromkeys(
-        Blow(when, Stroke(penalty, edge))
-        for condition in combatant.conditions[: 1 if is_first else None]
-        for penalty in dict.fromkeys(combatant.penalties(condition % EDGE, attackers))
-        for when, edge in _turns(combatant, condition, is_first).ways
-        if penalty is not None
-    )
-    return {blow: number for number, blow in enumerate([NO_BLOW, *blows])}
+    combatant, is_first, attackers, _ = striker
+    blows = {
+        Blow(when, penalty)
+        for harm in combatant.harms[: 1 if is_first else None]
+        for edge in combatant.edges
+        for more in range(combatant.worst_blow * attackers + 1)
+        if (penalty := combatant.penalty(Body(harm + more))) is not None
+        for when in _turns(combatant, harm + edge, is_first).ways
+    }
+    return {blow: number for number, blow in enumerate([NO_BLOW, *sorted(blows)])}
 
 
 @work.cached(_KEPT)
@@ -113,10 +122,10 @@ def _attacker(striker: _Node | _Striker, target: Combatant, width: int) -> Attac
     """In the ring, each blow is counted apart, in so many bits of its own."""
     if isinstance(striker, _Striker):
         apart = frozenset((blow, 0, 1 << width * n) for blow, n in _blows(striker).items())
-        return attacker_of(striker.combatant, target, apart)
+        return attacker_of(striker.combatant, target, apart, striker.unit * BASE)
     found = _outcomes(striker)[0].items()
     blows = frozenset((blow, rise * BASE, ways) for (rise, blow), ways in found)
-    return attacker_of(striker.me.combatant, target, blows)
+    return attacker_of(striker.me.combatant, target, blows, striker.me.unit * BASE)
 
 
 @work.cached(_KEPT)
@@ -138,8 +147,8 @@ def _outcomes(node: _Node) -> tuple[dict[tuple[int, Blow], int], int]:
     for blow, tally in fate.items():
         for number, ways in tally.items():
             rise, end = divmod(number, BASE)
-            end = end + blow.stroke.edge if end < DOWN else end if node.me.is_first else DOWN
-            found[rise + (end - node.condition) * node.unit, blow] += ways
+            end = end if node.me.is_first else min(end, DOWN)
+            found[rise + (end - node.condition % EDGE) * node.unit, blow] += ways
     return found, width
 
 

@@ -44,10 +44,3 @@ def _price(pairs: int, count: int, ways: int, factor: int) -> int:
     """The last term's sizes stand for all."""
     arithmetic = work.products(count, ways.bit_length(), factor.bit_length())
     return _CALL + _PAIR * pairs + _TERM * count + arithmetic
-
-
-def product(tallies: Iterable[Tally]) -> Tally:
-    total = ONE
-    for tally in tallies:
-        total = tally if total is ONE else gathered([(0, total, tally)])[0]
-    return total

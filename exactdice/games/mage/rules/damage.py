@@ -21,14 +21,11 @@ def _rolled(dice: int) -> Distribution:
 
 def of_weapon(left: Distribution, need: int, dice: int, *, firearm: bool) -> Distribution:
     """A hit rolls its dice, and a firearm one more for each success that was left."""
-    if not firearm:
-        hits = left.at_least(need)
-        return Distribution.mix([(0, 1 - hits), (_rolled(dice), hits)])
-    if left.max_result is not None:
+    if firearm and left.max_result is not None:
         return left.clamp(0).map(lambda extra: _rolled(dice + extra) if extra >= need else 0)
-    # Endlessly many dice that may cancel have irrational chances, so these are bounds.
-    hits, die = left.at_least(need), Pool(1, _DIFFICULTY).net()
-    done = ((given(left, need, None) + dice) @ die).clamp(0)
+    # Endlessly many dice that may cancel have irrational chances, so those are bounds.
+    hits, die = left.at_least(need), Pool(1, _DIFFICULTY)
+    done = ((given(left, need, None) + dice) @ die.net()).clamp(0) if firearm else _rolled(dice)
     return Distribution.mix([(0, 1 - hits), (done, hits)])
 
 
@@ -39,8 +36,7 @@ def of_effect(left: Distribution, need: int, *, forces: bool) -> Distribution:
     parts: list[tuple[Distribution | int, Fraction]] = [(0, left.at_most(need - 1))]
     parts += [(_WEAK_EFFECTS[k + bonus], left.exactly(k)) for k in range(need, strong)]
     if chance := left.at_least(strong):
-        only_strong = left.clamp(strong - 1).reroll([strong - 1])
-        parts.append((2 * (only_strong + bonus), chance))
+        parts.append((2 * (given(left, strong, None) + bonus), chance))
     return Distribution.mix(parts)
 
 

@@ -4,7 +4,7 @@ A body's harm is its health levels lost, and its note says whether its dodge is 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -18,6 +18,7 @@ from exactdice.games.mage.rules.damage import INCAPACITATED
 from exactdice.games.mage.rules.pools import Pool
 from exactdice.games.mage.rules.rolls import WOUNDS, Roll
 from exactdice.games.mage.rules.turns import initiative, placed
+from exactdice.series import work
 from exactdice.solve.fights.combatant import DOWN, Body, Combatant, Stroke
 
 
@@ -38,40 +39,35 @@ class Fighter:
 
 
 class Brawler(Combatant):
+    worst_blow = INCAPACITATED
+
     def __init__(self, me: Fighter) -> None:
-        self._me, self.conditions = me, range(me.levels, INCAPACITATED)
-        actions = {levels: me.actions(levels) for levels in self.conditions}
+        self._me, self.harms = me, range(me.levels, INCAPACITATED)
+        actions = {levels: me.actions(levels) for levels in self.harms}
         self._attacks = {levels: rolls[0].pool().dice for levels, rolls in actions.items()}
         self._dodges = {n: rolls[1].pool().dice if me.dodge else 0 for n, rolls in actions.items()}
-        self._lost, self._ways = cache(self._levels_lost), cache(self._all_ways)
+        self._lost = cache(self._levels_lost)
 
-    def turns(self, condition: int, is_first: bool) -> Mapping[tuple[Standing, int], Fraction]:
+    def turns(self, condition: int, is_first: bool) -> Mapping[Standing, Fraction]:
         totals = initiative(self._me.dexterity, self._me.wits)
-        return {((total,), 0): chance for total, chance in totals.items()}
+        return {(total,): chance for total, chance in totals.items()}
 
     def penalty(self, body: Body) -> int | None:
-        dice = self._attacks[body.harm]
+        dice = self._attacks.get(body.harm)
         return self._me.attack.dice - dice if dice else None
-
-    def penalties(self, harm: int, attackers: int) -> Iterable[int | None]:
-        return [
-            self.penalty(Body(n)) for n in range(harm, INCAPACITATED if attackers else harm + 1)
-        ]
 
     def _levels_lost(self, attack: Roll, penalty: int, dodge: int) -> Cases[int]:
         left = replace(attack.pool(), dice=attack.dice - penalty).net()
         if attack.kind != "arete":
             left -= Pool(dodge).net().clamp(0)
         lost = damage.soaked(damage.done_by(attack, left), self._me.soak)
-        chances = {levels: lost.exactly(levels) for levels in range(INCAPACITATED)}
-        return Cases.of({**chances, INCAPACITATED: 1 - sum(chances.values(), Fraction())})
+        return Cases.of(dict(lost.clamp(0, INCAPACITATED).items()))
 
-    def _all_ways(self, attack: Roll, penalty: int) -> int:
-        dodges = {0, *self._dodges.values()} if attack.kind != "arete" else {0}
-        return lcm(*(self._lost(attack, penalty, dodge).all_ways for dodge in dodges))
-
+    @work.cached(1000)
     def ways(self, striker: Self, stroke: Stroke) -> int:
-        return self._ways(striker._me.attack, stroke.penalty)
+        attack = striker._me.attack
+        dodges = {0, *self._dodges.values()} if attack.kind != "arete" else {0}
+        return lcm(*(self._lost(attack, stroke.penalty, dodge).all_ways for dodge in dodges))
 
     def struck(self, body: Body, met: Body, striker: Self, stroke: Stroke) -> Mapping[Body, int]:
         attack, bodies = striker._me.attack, Counter[Body]()

@@ -1,6 +1,6 @@
 """House rule: each extra six is worth +1 or a roll on the critical table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -98,40 +98,35 @@ class Progress(NamedTuple):
         return sixes_in_a_row() + self.gained if self.is_running else as_roll(self.gained)
 
 
+def _rows_with_a_bonus(
+    hands: Iterable[tuple[Hand, Fraction]], unseen: Row | None, each: int = 1
+) -> Cases[int]:
+    """So much for each, when the table is always taken. Ways that meet `unseen` are lost."""
+
+    def step(state: tuple[Hand, int]) -> Cases[tuple[Hand, int]] | None:
+        hand, rows = state
+        rolls = (roll for roll in table_roll(hand) if roll[0] != unseen)
+        moves = (((left, rows + each * (row.bonus is not REROLL)), p) for row, left, p in rolls)
+        return Cases.of(gathered(moves)) if hand.extra_sixes else None
+
+    return endings(Cases.of({(hand, 0): p for hand, p in hands}), step).mapped(lambda end: end[1])
+
+
 @work.cached(16)
 def table_bonus(hands: frozenset[tuple[Hand, Fraction]], unseen: Row | None = None) -> Distribution:
     """What the table adds when it is always taken: so many rows with a bonus, each like another.
 
     It may be given that one row is `unseen`.
     """
-
-    def step(state: tuple[Hand, int]) -> Cases[tuple[Hand, int]] | None:
-        hand, rows = state
-        rolls = (roll for roll in table_roll(hand) if roll[0] != unseen)
-        moves = (((left, rows + (row.bonus is not REROLL)), p) for row, left, p in rolls)
-        return Cases.of(gathered(moves)) if hand.extra_sixes else None
-
-    ends = endings(Cases.of({(hand, 0): chance for hand, chance in hands}), step)
     one_row = Distribution.mix(
         (sixes_in_a_row() + row.bonus if row.runs_on else row.bonus, 1)
         for row in TABLE
         if row.bonus is not None and row != unseen
     )
-    return Distribution(ends.mapped(lambda end: end[1]).ways) @ one_row
+    return Distribution(_rows_with_a_bonus(hands, unseen).ways) @ one_row
 
 
 def row_chances(hands: Mapping[Hand, Fraction]) -> dict[Row, Fraction]:
     """The chance of seeing each row at least once, when the table is always taken."""
-
-    def seen(wanted: Row) -> Fraction:
-        def step(hand: Hand | None) -> Cases[Hand | None] | None:
-            """In place of a hand, None is having seen the row."""
-            if hand is None or not hand.extra_sixes:
-                return None
-            moves = ((None if row == wanted else left, p) for row, left, p in table_roll(hand))
-            return Cases.of(gathered(moves))
-
-        start: Cases[Hand | None] = Cases.of(gathered(hands.items()))
-        return endings(start, step).chances().get(None, Fraction(0))
-
-    return {row: seen(row) for row in TABLE}
+    missed = {row: _rows_with_a_bonus(hands.items(), row, 0).chances() for row in TABLE}
+    return {row: sum(hands.values(), Fraction(0)) - missed[row].get(0, 0) for row in TABLE}

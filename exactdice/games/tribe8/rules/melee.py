@@ -5,7 +5,7 @@ when the phase ends, or _KILLED. A blow counts the dice of one such test, rolled
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 from typing import Self
@@ -23,7 +23,6 @@ from exactdice.solve.fights.combatant import DEAD, DOWN, EDGE, Body, Combatant, 
 
 _KILLED = -1
 _HEA_WAYS: int = SIX**ATTRIBUTE_DICE
-_WORST_BLOW = max(*PENALTY.values(), DYING_PENALTY)
 _SPEED = next(row for row in criticals.TABLE if row.name == "speed")
 _SPEED_BONUS = 1
 
@@ -31,17 +30,19 @@ _SPEED_BONUS = 1
 class Warrior(Combatant):
     """Speed is their edge. By the book, all who share a phase act at once."""
 
+    worst_blow = max(*PENALTY.values(), DYING_PENALTY)
+
     def __init__(self, me: Fighter, is_by_the_book: bool) -> None:
         self._me, self._is_by_the_book = me, is_by_the_book
         self._speed = me.attack.rows_seen().get(_SPEED, Fraction(0))
-        self._edges = {0: 1 - self._speed, EDGE: self._speed} if self._speed else {0: Fraction(1)}
-        self.conditions = [harm + e for harm in range(me.penalty, me.down_at) for e in self._edges]
+        self.edges = {0: 1 - self._speed, EDGE: self._speed} if self._speed else {0: Fraction(1)}
+        self.harms = range(me.penalty, me.down_at)
         self._useless, self._defenseless = _useless(me.attack), _useless(me.defense)
         self._hopeless = max(me.down_at, self._useless, self._defenseless)
         self._attacks, self._defenses = cache(self._ways_to_reach), cache(self._ways_to_defend)
         self._reach, self._hits = cache(self._chance_to_reach), cache(self._ways_to_hit)
 
-    def turns(self, condition: int, is_first: bool) -> Mapping[tuple[Standing, int], Fraction]:
+    def turns(self, condition: int, is_first: bool) -> Mapping[Standing, Fraction]:
         sense, total = self._me.sense, self._me.total
         if is_first and total is not None:
             chances = {phases.standing(sense, total): Fraction(1)}
@@ -49,16 +50,11 @@ class Warrior(Combatant):
             penalty = condition % EDGE - _SPEED_BONUS * (condition >= EDGE)
             chances = phases.standings(wounds.hurt(sense, penalty))
         return gathered(
-            ((when[:1] if self._is_by_the_book else when, edge), chance * share)
-            for when, chance in chances.items()
-            for edge, share in self._edges.items()
+            (when[:1] if self._is_by_the_book else when, p) for when, p in chances.items()
         )
 
     def penalty(self, body: Body) -> int:
         return min(_handicap(body), self._useless)
-
-    def penalties(self, harm: int, attackers: int) -> Iterable[int]:
-        return [min(harm + more, self._useless) for more in range(_WORST_BLOW * attackers + 1)]
 
     def _chance_to_reach(self, total: int, edge: int) -> Fraction:
         """That an attack with no penalty comes to so much, given whether speed comes up."""
@@ -129,7 +125,7 @@ def _handicap(body: Body) -> int:
 def _useless(roll: Roll) -> int:
     """The least penalty that makes every total 0. On the table, no fight has so great a one."""
     highest = wounds.total(roll, 0).max_result
-    return EDGE + _WORST_BLOW * limits.FIGHTERS if highest is None else highest
+    return EDGE + Warrior.worst_blow * limits.FIGHTERS if highest is None else highest
 
 
 @work.cached(limits.FIGHTERS)

@@ -2,8 +2,6 @@
 
 from exactdice.games.tribe8.rules.rolls import Roll
 
-RULES = ("house", "standard")
-
 
 def edge(roll: Roll) -> tuple[int, int]:
     """What breaks a tie. Modifiers do not count."""
