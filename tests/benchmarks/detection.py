@@ -1,5 +1,7 @@
 """False alarms of `check`, and how soon it catches each mistake."""
 
+from collections import defaultdict
+
 from scipy import stats
 
 from exactdice import check
@@ -40,15 +42,15 @@ def single():
     honest = f"""
         False alarms in {HONEST_LOGS:,} seeded logs, from rollers that share no code with the
         checker. A true rate of alpha gives {usual[0]} to {usual[1]}, 99 times in 100."""
-    rows = []
+    alike = defaultdict(list)
     for name, roller in FAULTY.items():
         rolls = next(n for n in SIZES if alarms(roller, n, FAULTY_LOGS) >= 0.9 * FAULTY_LOGS)
-        shares = [named_first(roller, n) for n in (rolls, 10 * rolls)]
-        rows.append([name, f"`{roller.query}`", f"{rolls:,}", *shares])
-    header = ["Mistake", "Query", "Rolls to catch", "Named first", "At ten times the rolls"]
+        alike[roller.query, rolls].append(f"{name} ({named_first(roller, 10 * rolls)})")
+    rows = [[f"`{query}`", f"{n:,}", "; ".join(alike[query, n])] for query, n in sorted(alike)]
+    header = ["Query", "Rolls to catch", "Mistakes"]
     faulty = """
         *Rolls to catch* is the first of 100, 200, 500, 1,000 and so on at which nine logs in ten
-        are a mismatch."""
+        are a mismatch. In brackets is how often, at ten times the rolls, it is named first."""
     return Section([prose(honest), alarms_table, prose(faulty), table(header, rows)])
 
 

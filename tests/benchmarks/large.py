@@ -5,12 +5,8 @@ from tests.benchmarks.timing import COMMAND, fastest, process
 from tests.large_queries import LARGE
 
 RITUALS = [
-    "arete 3 vs 7 extended need 30",
     "arete 5 vs 6 extended need 30",
     "arete 5 vs 6 extended need 30 rolls 10",
-    "arete 10 vs 6 extended need 30",
-    "pool 8 vs 6 extended need 30",
-    "arete 5 vs 6 extended need 10 reroll best",
     "arete 5 vs 6 extended need 30 reroll best",
 ]
 
@@ -20,14 +16,7 @@ def _row(query):
     return [code(query), *(f"{seconds:.2f}" for seconds in fastest(*jobs, runs=2))]
 
 
-def _section(queries):
-    method = "These are whole processes, with the output discarded."
-    return Section([method, table(["Query", "Text, s", "JSON, s"], map(_row, queries))])
-
-
 def questions():
-    return _section(LARGE)
-
-
-def rituals():
-    return _section(RITUALS)
+    method = "These are whole processes, with the output discarded."
+    rows = map(_row, [*LARGE, *RITUALS])
+    return Section([method, table(["Query", "Text, s", "JSON, s"], rows)])

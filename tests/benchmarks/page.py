@@ -16,7 +16,6 @@ SECTIONS = {
     "finite": ("Finite dice", "dice:finite"),
     "large": ("Large questions", "large:questions"),
     "play": ("Best play", "play:beside_plain_python"),
-    "rituals": ("Rituals", "large:rituals"),
     "fights": ("Fights", "melees:fights"),
     "logs": ("Logs", "logs:checking"),
     "hostile": ("Hostile queries and programs", "hostile:under_caps"),
