@@ -4,9 +4,7 @@ States from which the fight goes on in the same way are one state. With the firs
 thugs down, it is the fight against two, whichever of them fell.
 """
 
-import gc
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -21,6 +19,7 @@ from exactdice.solve.fights import rings
 from exactdice.solve.fights.combatant import DOWN, EDGE, Body, Combatant, Stroke
 from exactdice.solve.fights.fate import fate_of
 from exactdice.solve.fights.rings import BASE
+from exactdice.solve.garbage import uncollected
 
 _Place = int | tuple[bool, ...]
 """The state of a fight, or at its end whether each side still stands."""
@@ -32,18 +31,6 @@ class Ending(NamedTuple):
     stalemate: Fraction
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Nearly all that a fight builds is kept, so a search for garbage only slows it."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class Fight:
     def __init__(
         self, combatants: Sequence[Combatant], first_side: int, targets: Sequence[int | None]
@@ -51,30 +38,27 @@ class Fight:
         """So many are on the first side. A target is the place of an enemy who is named."""
         self._combatants, self._named = combatants, targets
         self._sides = range(first_side), range(first_side, len(combatants))
-        self._start = sum(one.conditions[0] * BASE**who for who, one in enumerate(combatants))
+        self._start = sum(one.harms[0] * BASE**who for who, one in enumerate(combatants))
         self._edges = sum(EDGE * BASE**who for who in range(len(combatants)))
         self._states: dict[Hashable, int] = {}
         self._same_as = cache(self._first_like)
         self._round_work = 0
 
-    @_uncollected()
+    @uncollected()
     def first_round(self, *watched: int) -> dict[tuple[int, ...], Fraction]:
         """The chance of each harm, or DOWN or DEAD, for each of these fighters."""
         left = work.left()
-        states = Cases(self._round(self._start, watched, is_first=True))
+        states = self._round(self._start, watched, is_first=True)
         self._round_work += left - work.left()
-        conditions = states.mapped(lambda state: self._conditions(state & ~self._edges))
-        return conditions.mapped(lambda every: tuple(every[who] for who in watched)).chances()
+        harms = states.mapped(lambda state: self._conditions(state & ~self._edges))
+        return harms.mapped(lambda every: tuple(every[who] for who in watched)).chances()
 
-    @_uncollected()
+    @uncollected()
     def ending(self) -> Ending:
         everyone = range(len(self._combatants))
 
         def onward(state: int, is_first: bool = False) -> Cases[_Place]:
-            states: dict[_Place, int] = {}
-            for after, ways in self._round(state, everyone, is_first).items():
-                same = self._same_as(after)
-                states[same] = states.get(same, 0) + ways
+            states = self._round(state, everyone, is_first).mapped(self._same_as).ways
             shared = gcd(*states.values())
             return Cases({after: ways // shared for after, ways in states.items()})
 
@@ -107,12 +91,12 @@ class Fight:
             if enemies
         }
 
-    def _round(self, state: int, watched: Collection[int], is_first: bool) -> dict[int, int]:
+    def _round(self, state: int, watched: Collection[int], is_first: bool) -> Cases[int]:
         conditions = self._conditions(state)
         targets = self._targets(conditions)
         rises = rings.rises(self._combatants, conditions, targets, watched, is_first)
-        work.spend(3 * work.PAIR * len(rises))
-        return {state + rise: ways for rise, ways in rises.items()}
+        harms = state & ~self._edges
+        return Cases({harms + rise: ways for rise, ways in rises.items()})
 
     def _first_like(self, state: int) -> _Place:
         """An edge lasts one round, so among like fighters whom nobody strikes, it is counted."""
@@ -134,7 +118,7 @@ class Fight:
 
         The rounds share most of their work, which grows about as the root of their number.
         """
-        bits = sum(self._round(self._start, (), is_first=True).values()).bit_length() // 2
+        bits = self._round(self._start, (), is_first=True).all_ways.bit_length() // 2
         waiting, seen, moves = [self._start], {self._start}, 0
         while waiting:
             afters = {s for s in self._likely_after(waiting.pop()) if isinstance(s, int)}
