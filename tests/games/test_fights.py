@@ -221,3 +221,10 @@ def test_a_head_count_is_a_range_only_in_a_melee(run):
     thug = tribe8.THUG
     assert "For more, use melee" in run("duel", f"A={thug}", f"1..2 B={thug}").refusal
     assert "range of head counts" in run("initiative", "A=sense 2", "1..2 B=sense 1").refusal
+
+
+@pytest.mark.parametrize("heads", ["2", "1..2"])
+def test_a_head_count_may_stand_before_the_quotes(run, heads):
+    ash, thug = (f"{name}=dex 2 wits 2 attack 5 damage 4" for name in ("Ash", "Thug"))
+    apart = run("melee", ash, "against", heads, thug, "--json").json
+    assert apart == run("melee", ash, "against", f"{heads} {thug}", "--json").json
