@@ -6,7 +6,11 @@ from exactdice.query.grid import UnchosenError
 from exactdice.report.report import Report
 from exactdice.report.screen import glance, view
 
-__all__ = ["Report", "UnchosenError", "command_for", "glance", "view"]
+__all__ = ["Report", "UnchosenError", "command_for", "glance", "in_our_notation", "view"]
+
+
+def in_our_notation(query: str, dialect: str) -> str:
+    return str(vocabulary((), dialect).asked(query).only())
 
 
 def command_for(query: str, with_: Files, dialect: str | None) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exactdice import api, limits
 from exactdice.api import in_memory
 from exactdice.api.forms import filled
-from exactdice.api.view import Report, glance, view
+from exactdice.api.view import Report, glance, in_our_notation, view
 from exactdice.doors import through
 from exactdice.errors import ExactDiceError, require_choice
 from exactdice.web import lines, questions
@@ -124,6 +124,10 @@ def _form(request: Request) -> Reply:
     return filled(command, words, in_memory.with_(request.party), options)._asdict()
 
 
+def _translate(request: Request) -> Reply:
+    return {"text": in_our_notation("".join(request.queries[:1]), request.dialect)}
+
+
 def _table(request: Request) -> Reply:
     return _file(in_memory.file_of_table(request.report(), request.format))
 
@@ -170,6 +174,7 @@ _JOBS: dict[str, Callable[[Request], Reply]] = {
     "ask": _ask,
     "glance": _glance,
     "form": _form,
+    "translate": _translate,
     "table": _table,
     "cards": _cards,
     "check": _check,

@@ -102,7 +102,7 @@ def test_a_line_means_its_items(ask, line, items):
             "compare arete 3 vs pool 4 vs pool 5",
             [["arete 3 vs pool 4", "pool 5"], ["arete 3", "pool 4 vs pool 5"]],
         ),
-        ("turn dex 3 firearms 4", [["--dex", "3", "firearms 4"], ["pool 7 vs 6"]]),
+        ("turn dex 3 firearms 4", [["dex 3", "firearms 4"], ["pool 7 vs 6"]]),
     ],
 )
 def test_a_doubtful_line_is_refused_with_lines_that_work(ask, line, offers):

@@ -104,6 +104,24 @@ def test_dice_on_the_table(faces, net, tens, need, resisters):
 
 
 @pytest.mark.parametrize(
+    "query",
+    [
+        "arete 3 vs 7 rolled 10 7 7{} against counter basic 1",
+        "arete 3 vs 7 need 2 rolled 10 7 2{} against counter basic 3",
+        "counter basic 3 rolled 10 8 8{} against arete 1",
+        "pool 3 specialty rolled 10 8 8{} damage 3 firearm against dodge 1 specialty",
+    ],
+)
+def test_without_best_play_the_odds_are_those_of_the_advice(query):
+    habits = [odds(query.format(f" reroll {way}")) for way in ("always", "never")]
+    better = max(habits, key=lambda habit: -habit.outcomes["failure"])
+    answer = odds(query.format(""))
+    assert answer.outcomes == better.outcomes
+    assert answer.text().startswith("Keep" if better is habits[1] else "Reroll")
+    assert "against 0%" not in answer.text()
+
+
+@pytest.mark.parametrize(
     ("query", "outcome"),
     [
         ("pool 3 rolled 10 1 1", "botch"),

@@ -78,6 +78,20 @@ def test_rules_are_found_and_put_in_both_boxes(served_phone):
     reads(phone, r"3: 25.00% \| 2.78%")
 
 
+def test_a_roller_s_roll_is_kept_in_our_notation(served_phone):
+    phone = served_phone
+    phone.page.goto(f"{phone.address}#view=type&dialect=roll20&q=/r%201d2>2&q=/r%202d2>2")
+    reads(phone, r"0: 50.00% \| 25.00%")
+    phone.tap("Keep")
+    entry(phone, "Name").fill("coin")
+    phone.tap("Save")
+    expect(phone.box).to_have_value("coin")
+    assert kept(phone) == {"coin": {"roll": "1d2>=2"}}
+    expect(phone.page.get_by_role("combobox", name="Roller")).to_have_value("")
+    phone.settled()
+    reads(phone, r"0: 50.00% \| 25.00%")
+
+
 def test_the_rule_in_a_link_is_kept(phone):
     phone.page.goto(f"{phone.address}#q=ember%202%20vs%209&with={quote(EMBER, safe='')}")
     phone.shows("58.33%")

@@ -92,6 +92,31 @@ def test_a_counter_takes_best_play_off_offer(served_phone):
     expect(served_phone.page.get_by_role("radio", name="When it helps")).to_be_disabled()
 
 
+def test_thrown_against_a_counter_shows_the_chance_that_it_advises(served_phone):
+    served_phone.open("arete 3 sphere 3 against counter basic 1")
+    served_phone.tap("Thrown")
+    throw(served_phone, 10, 7, 7)
+    advice = served_phone.summary.locator(".leads")
+    expect(advice).to_contain_text("Keep the dice")
+    served_phone.settled()
+    shown = served_phone.summary.locator(".large").inner_text()
+    expect(advice).to_contain_text(f"Keep the dice: {shown}")
+
+
+def test_a_card_offers_what_she_can_do_and_each_figure_once(served_phone):
+    phone, page = served_phone, served_phone.page
+    phone.load_party('[character.Mira]\ngame = "mage"\ndex = 2\nwounded = 1\n')
+    expect(page.get_by_role("article").get_by_role("listitem")).to_have_text(["dex 2"])
+    links = page.get_by_role("article").get_by_role("link")
+    expect(links).to_have_text(["Roll", "Attack", "Turn"])
+    phone.tap("Edit Mira")
+    expect(page.get_by_role("spinbutton")).to_have_count(1)
+    page.get_by_role("textbox", name="New trait").fill("Arete")
+    phone.tap("Save")
+    expect(links).to_have_text(["Roll", "Arete", "Spell", "Attack", "Turn"])
+    expect(page.get_by_role("status", name="Wounds: Mira")).to_have_text("Wounded")
+
+
 def test_a_query_that_says_more_than_its_form(served_phone):
     served_phone.open("arete 4 vs 6")
     served_phone.box.fill("arete 2 vs 8 tens double")
@@ -131,6 +156,7 @@ def test_a_group_roll_and_a_melee(phone, run, tmp_path):
     (file := tmp_path / "party.toml").write_text(WOUNDED_PARTY, "utf-8")
     phone.load_party(WOUNDED_PARTY)
     phone.tap("Group: Tribe 8", role="link")
+    expect(phone.page.locator("legend").first).to_have_text("Who rolls")
     phone.tap("per", "notice")
     group = "any of Cara notice + per; Old Menka unskilled + per vs 6"
     writes(phone, group)

@@ -68,6 +68,7 @@ def test_a_query_may_be_a_command_line(typed):
         ("/r 5d10>7", 'set "Roller" to Roll20'),
         ("odds --dialect avrae max(1d6, 1d8)", 'set "Roller" to None'),
         ("pool frobnicate zorp", '"Guide" lists the words'),
+        ("turn dex 3 firearms 4", 'Say turn "dex 3" "firearms 4"'),
         ("tune 2d6", 'Give a "Want"'),
         ("1000d1000kh500", 'tap "Keep going"'),
     ],

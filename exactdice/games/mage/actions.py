@@ -22,6 +22,8 @@ from exactdice.query.lexicon import GROUP, Side
 from exactdice.query.tokens import Line
 from exactdice.query.vocabulary import Vocabulary
 
+_OR_RATE = 'Or give its Dexterity, as in "dex 3".'
+
 
 class Plan(NamedTuple):
     dexterity: int | None
@@ -42,7 +44,7 @@ def planned(arguments: Sequence[Arguments], dex: int | None, words: Vocabulary) 
     items = _items(joined(arguments), words, seeks_dexterity=dex is None)
     said = [item for item in items if dex is None and _is_dexterity(item)]
     if said[1:]:
-        raise ExactDiceError('A turn has one Dexterity. To roll it, say "pool", or add --dex.')
+        raise ExactDiceError('A turn has one Dexterity. To roll it, say "pool".')
     if not (items := [item for item in items if item not in said]):
         raise ExactDiceError("A turn needs at least one action, such as 'pool 6 vs 6'.")
     owners = {who.name: who for item in items if (who := item.made.owner)}
@@ -50,7 +52,7 @@ def planned(arguments: Sequence[Arguments], dex: int | None, words: Vocabulary) 
     if said:
         dex = said[0].piece.line.tokens[1].number
     elif dex is None and owners and not owner:
-        raise ExactDiceError(f"A turn is one character's, not {listed(owners)}'s. Or give --dex.")
+        raise ExactDiceError(f"A turn is one character's, not {listed(owners)}'s. {_OR_RATE}")
     elif dex is None and owner:
         dex = owner.traits.get("dex")
     dexterity = None if dex is None else require_whole(dex, "Dexterity", 0, limits.BONUS)
@@ -93,7 +95,7 @@ def _items(typed: Typed, words: Vocabulary, *, seeks_dexterity: bool) -> list[It
             raise
         return apart
     if apart and not _is_dexterity(whole[0]):
-        given = pasted(f"turn --dex {line.words[1]}", [item.piece.text for item in apart[1:]])
+        given = pasted("turn", [item.piece.text for item in apart])
         rolled = pasted("turn", [str(item.made.question) for item in whole])
         raise AmbiguousError(
             f"{quoted(line.part(0, 2).text)} may be the turn's Dexterity, or part of a pool. "

@@ -134,7 +134,7 @@ def what_to_do(matchup: Matchup, odds: Odds) -> Iterator[str]:
         won = " The roll is won." * (matchup.wins(odds) == 1)
         yield f"{why}: the dice show {net} of {pool.table().net}.{won}"
         return
-    keep, reroll = chances[KEEP], chances.get(ONE, chances.get(EVERY, Fraction(0)))
+    keep, reroll = chances[KEEP], chances[ONE if ONE in chances else EVERY]
     what = "a ten" if ONE in chances else "every ten"
     kept, rerolled = percent(keep), percent(reroll)
     if reroll > keep:

@@ -82,9 +82,14 @@ class Matchup:
         pools = {KEEP: replace(best, reroll="never"), EVERY: replace(best, reroll="always")}
         if self.best_is_open():
             pools |= {KEEP: replace(best, rerolls_now=False), ONE: replace(best, rerolls_now=True)}
-        if self.actor.extended or any(roll.firearm for roll in self.rolls()):
-            del pools[EVERY]
+            if self.actor.extended or any(roll.firearm for roll in self.rolls()):
+                del pools[EVERY]
         return {name: self.odds_with(pools[name]) for name in (KEEP, ONE, EVERY) if name in pools}
+
+    def does_better_to_keep(self) -> bool:
+        """Than to reroll every ten on the table, where best play is not open."""
+        choices = self.choices if self.actor.rolled and not self.best_is_open() else {}
+        return bool(choices) and self.wins(choices[KEEP]) >= self.wins(choices[EVERY])
 
     def has_choice(self) -> bool:
         """Against best play the actor has none, since that play is made for the actor's habit."""

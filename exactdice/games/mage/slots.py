@@ -10,6 +10,7 @@ from exactdice.games.mage import allowed
 from exactdice.games.mage.characters import wound_of
 from exactdice.games.mage.doubts import require_meant
 from exactdice.games.mage.initiative import NOT_BY_THE_BOOK, InitiativeQuestion, Speed
+from exactdice.games.mage.matchup import Matchup
 from exactdice.games.mage.question import RollQuestion
 from exactdice.games.mage.rules.casting import SPHERES, Effect
 from exactdice.games.mage.rules.countermagick import KINDS
@@ -150,6 +151,8 @@ def action(sides: Sequence[Side]) -> RollQuestion:
         if rolls[place].rolled and not sides[place].has("reroll"):
             rolls[place] = _playing_best(rolls[place], rolls[1 - place] if rolls[1:] else None)
     allowed.require_allowed(*rolls)
+    if not sides[0].has("reroll") and Matchup(*rolls).does_better_to_keep():
+        rolls[0] = replace(rolls[0], reroll="never")
     # Rituals and damage are loaded only when they are asked for, to keep start-up short.
     if rolls[0].extended:
         from exactdice.games.mage.ritual import RitualQuestion

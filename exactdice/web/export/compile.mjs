@@ -4,10 +4,12 @@ import { argv, exit } from "node:process";
 import { pathToFileURL } from "node:url";
 
 const [loader, root] = argv.slice(2);
+// The columns that a traceback would point at are a quarter of the packed bytecode.
+const env = { PYTHONNODEBUGRANGES: "1" };
 try {
   /** @type {typeof import("pyodide")} */
   const { loadPyodide } = await import(pathToFileURL(loader).href);
-  const pyodide = await loadPyodide({ stdLibURL: `${root}/stdlib.zip` });
+  const pyodide = await loadPyodide({ stdLibURL: `${root}/stdlib.zip`, env });
   console.log("started");
   pyodide.mountNodeFS("/zips", root);
   pyodide.pyimport("sys").path.append("/zips/exactdice.zip");

@@ -41,6 +41,7 @@ function woundControl({ key, states, taps }, name) {
 export function characterCard(game, character) {
   const { name } = character;
   const [traits, problem] = [el("ul"), el("p", { class: "problem" })];
+  const links = el("div", { class: "chips" });
   const wounds = game.wound && woundControl(game.wound, name);
   const edit = button("Edit", () => editCharacter(game, character), {
     class: "plain",
@@ -53,7 +54,7 @@ export function characterCard(game, character) {
     traits,
     problem,
     wounds?.node,
-    el("div", { class: "chips" }, ...characterForms(game, character).map(linkTo)),
+    links,
   );
   return {
     node,
@@ -65,6 +66,8 @@ export function characterCard(game, character) {
         .filter(([trait]) => !isWound(game, now, trait))
         .map(([trait, level]) => el("li", {}, `${trait} `, el("b", {}, String(level))));
       traits.replaceChildren(...listed);
+      const forms = characterForms(game, now);
+      if (forms.length !== links.children.length) links.replaceChildren(...forms.map(linkTo));
       problem.textContent = now.problem ?? "";
       problem.hidden = !now.problem;
       wounds?.set(now.wounds ?? 0);

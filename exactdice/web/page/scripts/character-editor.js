@@ -1,10 +1,8 @@
 // The sheet on which a character is made or changed.
 
-import { guardEdits, openDialog } from "./dialog.js";
 import { button, el, fill, VERBATIM } from "./dom.js";
+import { openEditor } from "./editor.js";
 import { toggle } from "./fields.js";
-import { messageOf } from "./notice.js";
-import { changeParty } from "./party.js";
 import { stepper } from "./stepper.js";
 
 /** About as many letters as a phone has room for. */
@@ -13,11 +11,12 @@ const LEVELS = { low: -10, high: 999 };
 const table = "character";
 
 /**
- * Her card has the one control for it.
+ * Her card has the one control for it, whether the sheet gives a number or a state's name.
  * @param {Game} game @param {Character} character @param {string} trait
  */
-export function isWound(game, character, trait) {
-  return trait.toLowerCase() === game.wound?.key && character.wounds !== undefined;
+export function isWound({ wound }, character, trait) {
+  const keys = wound && character.wounds !== undefined ? [wound.key, ...wound.states.slice(1)] : [];
+  return keys.some((key) => key.toLowerCase() === trait.toLowerCase());
 }
 
 /**
@@ -34,7 +33,6 @@ export function editCharacter(game, character) {
   });
   const fresh = el("input", { ...VERBATIM, "aria-label": "New trait", placeholder: "New trait" });
   const list = el("div", { class: "traits" });
-  const problem = el("p", { class: "problem", role: "alert" });
 
   /** @param {string} trait @param {string} text */
   function textControl(trait, text) {
@@ -87,7 +85,8 @@ export function editCharacter(game, character) {
   }
 
   /** @param {Party} now One who was removed in another tab comes back whole. @returns {Change} */
-  function saving(now) {
+  function change(now) {
+    addTrait();
     const rename = name.value.trim();
     return now.characters.some((one) => one.name === character.name)
       ? { action: "edit", table, name: character.name, rename, keys: Object.fromEntries(changes()) }
@@ -99,51 +98,19 @@ export function editCharacter(game, character) {
         };
   }
 
-  /** @param {Parameters<typeof changeParty>[0]} edit */
-  async function apply(edit) {
-    form.ariaBusy = "true";
-    try {
-      await changeParty(edit);
-      dialog.close();
-    } catch (error) {
-      problem.textContent = messageOf(error);
-    }
-    form.ariaBusy = "false";
-  }
-
-  const remove = () =>
-    confirm(`Remove ${character.name}?`) &&
-    apply({ action: "remove", table, name: character.name });
-  const actions = el(
-    "div",
-    { class: "row" },
-    character.name !== "" && button("Remove", remove, { class: "danger" }),
-    button("Cancel", () => dialog.close()),
-    el("button", { class: "primary" }, "Save"),
-  );
-  const form = el(
-    "form",
-    {},
-    el("label", { class: "entry" }, "Name", name),
-    list,
-    el("div", { class: "row" }, fresh, button("Add", addTrait)),
-    el("footer", {}, problem, actions),
-  );
   fresh.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
     addTrait();
   });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    addTrait();
-    if (form.ariaBusy !== "true") apply(saving);
-  });
   draw();
-  const dialog = openDialog(character.name ? `Edit ${character.name}` : "New character", form);
-  guardEdits(
-    dialog,
-    () => name.value !== character.name || changes().length > 0 || fresh.value !== "",
+  const hasEdits = () =>
+    name.value !== character.name || changes().length > 0 || fresh.value !== "";
+  openEditor(
+    { table, name: character.name },
+    { change, hasEdits },
+    el("label", { class: "entry" }, "Name", name),
+    list,
+    el("div", { class: "row" }, fresh, button("Add", addTrait)),
   );
-  if (!character.name) name.focus();
 }

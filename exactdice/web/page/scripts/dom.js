@@ -55,6 +55,8 @@ export function capitalized(text) {
   return text[0].toUpperCase() + text.slice(1);
 }
 
+export const LIST = new Intl.ListFormat("en-GB");
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

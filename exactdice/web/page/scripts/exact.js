@@ -1,7 +1,7 @@
 // The fractions behind rounded figures.
 
 import { openDialog } from "./dialog.js";
-import { button, el } from "./dom.js";
+import { el } from "./dom.js";
 
 /** @param {{ name: string, text: string, exact: string }[]} figures */
 export function showExact(figures) {
@@ -9,9 +9,5 @@ export function showExact(figures) {
     el("dt", {}, `${name}: ${text}`),
     el("dd", {}, exact),
   ]);
-  const dialog = openDialog(
-    "Exactly",
-    el("dl", { class: "exact" }, ...entries),
-    button("Close", () => dialog.close(), { class: "wide" }),
-  );
+  openDialog("Exactly", el("dl", { class: "exact" }, ...entries));
 }

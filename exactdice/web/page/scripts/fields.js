@@ -110,6 +110,9 @@ function controlOf(field, form, changed) {
   }
 }
 
+/** What has to be tapped before there is an answer stands first. @param {Field} field */
+const urgency = (field) => (field.kind === "dice" ? 2 : Number("prompt" in field));
+
 /**
  * @param {Form} form
  * @param {(id: string, value: Value) => void} changed
@@ -117,7 +120,7 @@ function controlOf(field, form, changed) {
  */
 export function fieldsOf(form, changed) {
   const all = fieldsIn(form)
-    .sort((a, b) => Number(b.field.kind === "dice") - Number(a.field.kind === "dice"))
+    .sort((a, b) => urgency(b.field) - urgency(a.field))
     .map(({ id, field }) => ({ id, field, ...controlOf(field, form, (to) => changed(id, to)) }));
   /** @param {boolean} more */
   const grid = (more) => {

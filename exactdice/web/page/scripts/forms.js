@@ -2,7 +2,7 @@
 
 import { party } from "./party.js";
 import { site } from "./site.js";
-import { diceOf } from "./words.js";
+import { diceOf, traitsOf } from "./words.js";
 
 /**
  * @param {Game} game
@@ -11,8 +11,9 @@ import { diceOf } from "./words.js";
  * @returns {Form[]}
  */
 function formsOf(game, kind, whose) {
+  const sheet = whose.character && traitsOf(game, whose.character);
   return game.form
-    .filter((form) => form.for === kind)
+    .filter((form) => form.for === kind && (!form.trait || sheet?.has(form.trait)))
     .map(({ name, query }) => ({ ...whose, key: `${whose.group}/${name}`, name, query, game }));
 }
 

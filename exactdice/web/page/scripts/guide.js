@@ -2,7 +2,7 @@
 
 import { hashOf } from "./address.js";
 import { openDialog } from "./dialog.js";
-import { button, el } from "./dom.js";
+import { el } from "./dom.js";
 import { site } from "./site.js";
 
 /** @param {Guide["sections"][number]["rules"][number]} rule */
@@ -24,8 +24,7 @@ export function openGuide() {
       el("details", {}, el("summary", {}, name), ...rules.map(drawRule)),
     ),
   ]);
-  const close = button("Close", () => dialog.close(), { class: "wide" });
-  const dialog = openDialog("Guide", ...parts, el("footer", {}, close));
+  const dialog = openDialog("Guide", ...parts);
   dialog.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLAnchorElement) dialog.close();
   });

@@ -65,10 +65,5 @@ export function openRules(call) {
     { class: "prompt" },
     'Rules are kept with the party, and saved in its file under "Party".',
   );
-  const close = el(
-    "footer",
-    {},
-    button("Close", () => dialog.close()),
-  );
-  const dialog = openDialog("Your rules", rules.length > FEW && search, list, where, close);
+  const dialog = openDialog("Your rules", rules.length > FEW && search, list, where);
 }

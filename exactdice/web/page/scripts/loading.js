@@ -1,12 +1,10 @@
 // Taking a file's or a link's characters and rules into the party.
 
 import { openDialog } from "./dialog.js";
-import { button, el } from "./dom.js";
+import { button, el, LIST } from "./dom.js";
 import { ask } from "./engine.js";
 import { complain, messageOf, notify } from "./notice.js";
 import { changeParty, markFiled, party } from "./party.js";
-
-const LIST = new Intl.ListFormat("en-GB");
 
 /**
  * Unless the party is empty, it asks whether to add or to replace, and says what would go.
@@ -51,10 +49,5 @@ export async function offerToLoad(source, title, loaded = () => notify(`${title}
   const add = await choice("add", "Add", "Its characters and rules join the party.").catch(
     (error) => el("p", { class: "problem" }, `It cannot be added. ${messageOf(error)}`),
   );
-  const cancel = el(
-    "footer",
-    {},
-    button("Cancel", () => dialog.close()),
-  );
-  const dialog = openDialog(`Load ${title}`, add, replace, cancel);
+  const dialog = openDialog(`Load ${title}`, add, replace);
 }

@@ -28,7 +28,7 @@ interface Game {
   character: Traits;
   /** The key that holds wounds, a name for each number of them, and what each button adds. */
   wound?: { key: string; states: string[]; taps: Record<string, number> };
-  form: { name: string; query: string; for?: "character" | "party" }[];
+  form: { name: string; query: string; for?: "character" | "party"; trait?: string }[];
   field: Record<string, Field>;
   /** Lists of traits, by their usual names. */
   traits: Record<string, string[]>;
@@ -174,6 +174,7 @@ interface Jobs {
   cards: [{ deck: string; party: string; format: string; paper: string }, Made];
   check: [LogQuestion, Answer];
   party: [(Change | { action: "read" }) & { party: string }, { party: Party; losses: string[] }];
+  translate: [{ queries: string[]; dialect: string }, { text: string }];
   excerpt: [{ queries: string[]; party: string }, { text: string }];
 }
 /** With an effort, it offers to keep going. */

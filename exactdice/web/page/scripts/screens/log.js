@@ -1,7 +1,7 @@
 // Checking a roller's log.
 
 import { answerPlace } from "../answer.js";
-import { el, VERBATIM } from "../dom.js";
+import { el, LIST, VERBATIM } from "../dom.js";
 import { ask } from "../engine.js";
 import { toggle } from "../fields.js";
 import { base64Of, filePicker } from "../files.js";
@@ -11,7 +11,6 @@ import { rollerMenu } from "../roller-menu.js";
 import { isServed, site } from "../site.js";
 
 const SWITCHES = ["skip_unreadable", "order", "counts"];
-const LIST = new Intl.ListFormat("en-GB");
 
 /** @returns {PageScreen & { check(files: File[]): void }} */
 export function logScreen() {

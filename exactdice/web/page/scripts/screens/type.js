@@ -4,6 +4,7 @@ import { go, hashOf } from "../address.js";
 import { answerPlace } from "../answer.js";
 import { answerAt } from "../asking.js";
 import { button, el } from "../dom.js";
+import { ask } from "../engine.js";
 import { openGuide } from "../guide.js";
 import { callOf, openRules } from "../kept-rules.js";
 import { offerToLoad } from "../loading.js";
@@ -56,22 +57,28 @@ export function typeScreen() {
     offerToLoad({ text: address.with ?? "" }, "the link", kept).catch(complain);
   }
 
+  /** A rule is in our own notation, and so must be whatever stands beside it. @param {typeof first} box */
+  async function inOurs({ area: { value } }) {
+    const { dialect } = address;
+    if (!dialect || !value.trim()) return value;
+    return (await ask("translate", { queries: [value], dialect })).text;
+  }
+
   /** @param {Rule} rule @param {number} box */
-  function call(rule, box) {
+  async function call(rule, box) {
     // With nothing to compare it to, a rule goes in the first box.
-    const into = box && first.area.value.trim() ? second : first;
+    const [into, other] = box && first.area.value.trim() ? [second, first] : [first, second];
+    if (!other.node.hidden) other.set(await inOurs(other));
     into.set(callOf(rule));
     if (box) showOnly(second.node);
-    useMine();
+    update({ with: "", dialect: "" });
   }
 
   /** The box that was last typed in gives the roll, and then holds the call. */
-  function keep() {
+  async function keep() {
     const box = latest === second && !second.node.hidden ? 1 : 0;
-    const roll = [first, second][box].area.value;
-    if (!address.dialect)
-      editRule({ name: "", title: "", takes: [], roll }, (rule) => call(rule, box));
-    else notify(`A rule is kept in our own notation. First set "${site.labels.dialect}" to None.`);
+    const roll = await inOurs([first, second][box]);
+    editRule({ name: "", title: "", takes: [], roll }, (rule) => call(rule, box).catch(complain));
   }
 
   const first = queryBox("Query", update, {
@@ -126,8 +133,8 @@ export function typeScreen() {
       { class: "row spread" },
       compare,
       tune,
-      button("Keep", keep),
-      button("Rules", () => openRules(call)),
+      button("Keep", () => keep().catch(complain)),
+      button("Rules", () => openRules((rule, box) => call(rule, box).catch(complain))),
     ),
     el("div", { class: "row" }, dialects, button("Guide", openGuide)),
   );
