@@ -4,6 +4,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import count
+from typing import TypeVar
+
+Number = TypeVar("Number", int, Fraction)
 
 _READABLE = 31
 _REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -29,6 +33,12 @@ def rounded(value: Fraction | int, decimals: int = 2) -> str:
     digits = str(units).zfill(decimals + 1)
     text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits
     return f"-{text}" if value < 0 and units else text
+
+
+def round_number(least: Fraction | int, unit: Number) -> Number:
+    """The first of 1, 2, 5, 10, 20, ... units that is no less than the least."""
+    steps = (digit * unit * int(10**zeros) for zeros in count() for digit in (1, 2, 5))
+    return next(step for step in steps if step >= least)
 
 
 def percent(chance: Fraction, decimals: int = 2) -> str:
@@ -65,9 +75,9 @@ def capitalized(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def counted(count: int, one: str, many: str = "") -> str:
+def counted(number: int, one: str, many: str = "") -> str:
     """As in "1 die" and "3 dice"."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def those(applies: Mapping[str, object]) -> list[str]:

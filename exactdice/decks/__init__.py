@@ -1,1 +1,1 @@
-"""Reference cards: decks of grids, and the formats that they are printed in."""
+"""Reference cards: from a deck file to its figures."""

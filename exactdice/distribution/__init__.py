@@ -1,1 +1,1 @@
-"""What a rule is written in: distributions, pools and choices."""
+"""`Distribution`, the three forms that hold one, and `Cases`, the finite map of weights."""

@@ -4,13 +4,11 @@ import operator
 from fractions import Fraction
 
 from exactdice.distribution.closed import checked
-from exactdice.distribution.form import Bounds, Envelope, Finite, Form, constant, one_of
+from exactdice.distribution.form import Bounds, Ends, Envelope, Finite, Form, constant, one_of
 from exactdice.distribution.recipe import Recipe
 from exactdice.errors import LimitError
 from exactdice.series import termwise, work
 from exactdice.series.weights import Weights
-
-Ends = tuple[int | None, int | None]
 
 
 def are_opposed(left: Form, right: Form) -> bool:
@@ -147,11 +145,8 @@ class Repeated(Product):
 
 class _Divided(Recipe):
     def __init__(self, part: Form, divisor: int) -> None:
-        super().__init__(part)
+        super().__init__(part, settings=divisor)
         self._divisor = divisor
-
-    def settings(self) -> tuple[object, ...]:
-        return (self._divisor,)
 
 
 class Quotient(_Divided):

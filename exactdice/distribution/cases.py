@@ -89,6 +89,14 @@ def sure(case: Other) -> Cases[Other]:
     return Cases({case: 1}, 1)
 
 
+def one_of_each(parts: Iterable[Cases[Other]]) -> Cases[tuple[Other, ...]]:
+    """The parts are independent."""
+    found: Cases[tuple[Other, ...]] = sure(())
+    for part in parts:
+        found = found.combined(lambda earlier, last: (*earlier, last), part)
+    return found
+
+
 def pay_for(values: int, steps: int) -> None:
     """For following a rule of so many steps, once for each of so many values."""
     work.spend(values * (work.CASES // 4 + work.SLOT * steps))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactdice.distribution.form import Envelope, Finite, Form
+from exactdice.distribution.form import Ends, Envelope, Finite, Form
 from exactdice.series.polynomials import primitive
 from exactdice.series.weights import Weights
 
@@ -12,10 +12,10 @@ from exactdice.series.weights import Weights
 class Closed(Form):
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._ends: tuple[int | None, int | None] | None = None
+        self._ends: Ends | None = None
 
     @property
-    def ends(self) -> tuple[int | None, int | None]:
+    def ends(self) -> Ends:
         if self._ends is None:
             self._ends = self._weights.end(-1), self._weights.end(1)
         return self._ends
@@ -67,14 +67,9 @@ class Closed(Form):
         return self._weights.moments()[2] - self.mean() ** 2
 
     def envelope(self, share: Fraction) -> Envelope:
-        # Outside the quantiles, a size k is at most (k * k / size + size) / 2.
         low, high = self.quantile(share / 2), self.quantile(1 - share / 2)
         inside, all_ways = self._ways(range(low, high + 1))
-        chance = 1 - Fraction(sum(inside.values()), all_ways)
-        squares = Fraction(sum([k * k * ways for k, ways in inside.items()]), all_ways)
-        square = self._weights.moments()[2] - squares
-        size = max(abs(low), abs(high), 1)
-        return Envelope(size, (square / size + chance * size) / 2)
+        return Envelope.beyond(max(-low, high, 1), inside, all_ways, self._weights.moments()[2])
 
 
 def checked(weights: Weights) -> Weights:

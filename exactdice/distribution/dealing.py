@@ -14,7 +14,7 @@ from exactdice.series import work
 
 Faces = Sequence[tuple[int, int]]
 """Each face's score and its ways, in the order in which ranks are counted."""
-Step = tuple[int, int, int, int]
+_Face = tuple[int, int, int, int]
 
 
 def deal(
@@ -99,7 +99,7 @@ def _few(hits: int, dice: int, hit: int, miss: int) -> int:
     return int(total * miss ** (dice - hits + 1))
 
 
-def _in_low_terms(faces: Faces, out_of: int) -> Iterator[Step]:
+def _in_low_terms(faces: Faces, out_of: int) -> Iterator[_Face]:
     """Each face's score, the ways before it and its own, over the least denominator so far.
 
     An endless die's low faces have short fractions, and most of the work is done on those.
@@ -123,7 +123,7 @@ def _add(into: dict[int, int], sums: dict[int, int], gain: int, ways: int) -> No
         into[total + gain] += so_far * ways
 
 
-def _cost(steps: Sequence[Step], dice: int, ranks: range, below: int | None, caution: int) -> int:
+def _cost(steps: Sequence[_Face], dice: int, ranks: range, below: int | None, caution: int) -> int:
     """All the work to come, from the most sums that can be carried at each face."""
     kept, total = len(ranks), 0
     scores: set[int] = set()

@@ -18,7 +18,8 @@ def are_equal(left: Form, right: Form) -> bool:
         return True
     if left.ends != right.ends or _differ_in_the_middle(left, right):
         return False
-    if None not in left.ends and left.known == right.known == 1 and not _are_closed(left, right):
+    are_closed = isinstance(left, Closed) and isinstance(right, Closed)
+    if None not in left.ends and left.known == right.known == 1 and not are_closed:
         return dict(left.listed().items()) == dict(right.listed().items())
     try:
         return (left.weights() - right.weights()).is_zero()
@@ -30,20 +31,13 @@ def are_equal(left: Form, right: Form) -> bool:
         raise LimitError(work.excuse(unproved, error)) from None
 
 
-def _are_closed(left: Form, right: Form) -> bool:
-    return isinstance(left, Closed) and isinstance(right, Closed)
-
-
 def _have_one_recipe(left: Form, right: Form) -> bool:
     if not (isinstance(left, Recipe) and isinstance(right, Recipe)):
         return False
-    if (type(left), left.settings()) != (type(right), right.settings()):
+    if (type(left), left.settings) != (type(right), right.settings):
         return False
-    orders = (
-        [right.parts]
-        if left.settings() or type(left) is Repeated
-        else [right.parts, right.parts[::-1]]
-    )
+    is_symmetric = left.settings is None and type(left) is not Repeated
+    orders = [right.parts, right.parts[::-1]] if is_symmetric else [right.parts]
     return len(left.parts) == len(right.parts) and any(
         all(map(_are_one_part, left.parts, parts)) for parts in orders
     )

@@ -23,6 +23,7 @@ from exactdice.series.weights import Weights
 
 Rule = Callable[[int, int], int]
 Bounds = tuple[Fraction, Fraction]
+Ends = tuple[int | None, int | None]
 
 _SMALL_SUM = 400
 _SMALL_POOL = 40
@@ -36,6 +37,16 @@ class Envelope(NamedTuple):
     size: int
     overshoot: Fraction
 
+    @staticmethod
+    def beyond(size: int, inside: Mapping[int, int], all_ways: int, square: Fraction) -> Envelope:
+        """From the ways to some results within the size, and the mean square of all.
+
+        For each of the others, a size k is at most (k * k / size + size) / 2.
+        """
+        chance = 1 - Fraction(sum(inside.values()), all_ways)
+        square -= Fraction(sum([k * k * ways for k, ways in inside.items()]), all_ways)
+        return Envelope(size, (square / size + chance * size) / 2)
+
 
 class Form(ABC):
     known = Fraction(1)
@@ -46,7 +57,7 @@ class Form(ABC):
 
     @property
     @abstractmethod
-    def ends(self) -> tuple[int | None, int | None]:
+    def ends(self) -> Ends:
         """The lowest and the highest result, each None where there is no end."""
 
     @property

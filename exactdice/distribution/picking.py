@@ -6,9 +6,8 @@ from itertools import combinations
 from math import comb
 
 from exactdice.distribution import dealing, ranks
-from exactdice.distribution.arithmetic import Ends
 from exactdice.distribution.closed import checked
-from exactdice.distribution.form import Bounds, Envelope, Finite, Form, highest_of, one_of
+from exactdice.distribution.form import Bounds, Ends, Envelope, Finite, Form, highest_of, one_of
 from exactdice.distribution.recipe import Recipe
 from exactdice.errors import LimitError
 from exactdice.series import termwise
@@ -40,12 +39,9 @@ class Mixture(Recipe):
     has_mean_of_parts = True
 
     def __init__(self, parts: Sequence[Form], chances: Sequence[Fraction]) -> None:
-        super().__init__(*parts)
+        super().__init__(*parts, settings=tuple(chances))
         self._chances = chances
         self.known = min(part.known for part in parts)
-
-    def settings(self) -> tuple[object, ...]:
-        return tuple(self._chances)
 
     def _find_ends(self) -> Ends:
         lows, highs = zip(*(part.ends for part in self.parts), strict=True)
@@ -77,12 +73,9 @@ class Given(Recipe):
     """A roll that is known to lie on one side of a result, or at it."""
 
     def __init__(self, part: Form, cut: int, side: int) -> None:
-        super().__init__(part)
+        super().__init__(part, settings=(cut, side))
         self._cut, self._side = cut, side
         self._chance = 1 - part.up_to(cut - 1) if side > 0 else part.up_to(cut)
-
-    def settings(self) -> tuple[object, ...]:
-        return self._cut, self._side
 
     def _find_ends(self) -> Ends:
         (part,) = self.parts
@@ -112,11 +105,8 @@ class KeptUnlike(Recipe):
     """The sum of some ranks, from the lowest, of unlike rolls that each have a lowest result."""
 
     def __init__(self, rolls: Sequence[Form], kept: range) -> None:
-        super().__init__(*rolls)
+        super().__init__(*rolls, settings=kept)
         self._kept = kept
-
-    def settings(self) -> tuple[object, ...]:
-        return (self._kept,)
 
     def _find_ends(self) -> Ends:
         lows, highs = zip(*(part.ends for part in self.parts), strict=True)
@@ -156,12 +146,9 @@ class Kept(Recipe):
     """The sum of some ranks of a pool of endless dice, where the highest has rank 0."""
 
     def __init__(self, die: Form, dice: int, kept: range) -> None:
-        super().__init__(die)
+        super().__init__(die, settings=(dice, kept))
         self._die, self._dice, self._kept = die, dice, kept
         self.known = die.known**dice
-
-    def settings(self) -> tuple[object, ...]:
-        return self._dice, self._kept
 
     def _find_ends(self) -> Ends:
         low, high = (None if end is None else end * len(self._kept) for end in self._die.ends)

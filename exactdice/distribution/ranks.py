@@ -9,7 +9,7 @@ from math import comb
 
 from exactdice.distribution.closed import Closed
 from exactdice.distribution.dealing import at_least, deal
-from exactdice.distribution.form import Finite
+from exactdice.distribution.form import Finite, constant
 from exactdice.distribution.growing_pool import GrowingPool
 from exactdice.errors import LimitError
 from exactdice.series import polynomials, recurrences, work
@@ -45,7 +45,7 @@ def kept_sum(die: Weights, dice: int, ranks: range) -> Weights:
 def kept_scores(die: Finite, dice: int, ranks: range, score: Callable[[int], int]) -> Finite:
     """The same for a finite die, where each kept die adds its score."""
     if not ranks:
-        return Finite.of({0: 1})
+        return constant(0)
     if weights := _without_few(die, dice, ranks, score):
         return Closed(weights).listed()
     faces = [(score(face), ways) for face, ways in zip(die.results, die.ways, strict=True)]

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from fractions import Fraction
+from functools import partial
 from math import prod
 
 from exactdice.distribution.closed import Closed
-from exactdice.distribution.form import Bounds, Envelope, Finite, Form, constant
+from exactdice.distribution.form import Bounds, Ends, Envelope, Finite, Form, constant
 from exactdice.errors import LimitError
 from exactdice.series import work
 from exactdice.series.weights import Weights
@@ -26,23 +27,20 @@ class Recipe(Form):
     has_mean_of_parts = False
     """Whether its mean follows from the means of its parts, with no window."""
 
-    def __init__(self, *parts: Form) -> None:
-        self.parts = parts
+    def __init__(self, *parts: Form, settings: object = None) -> None:
+        """The settings are all else that two recipes of one kind, on the same parts, differ in."""
+        self.parts, self.settings = parts, settings
         self.depth = 1 + max(part.depth for part in parts)
         self.known = prod((part.known for part in parts), start=Fraction(1))
-        self._ends: tuple[int | None, int | None] | None = None
+        self._ends: Ends | None = None
         self._widest: tuple[int, int, Finite | Closed] | None = None
         self._closed: Closed | None = None
         self._too_little_work, self._closing_work = -1, 0
         self._is_too_long_to_list = False
         self._means: dict[Fraction, Bounds] = {}
 
-    def settings(self) -> tuple[object, ...]:
-        """What else makes two recipes of one kind, on the same parts, the same."""
-        return ()
-
     @abstractmethod
-    def _find_ends(self) -> tuple[int | None, int | None]: ...
+    def _find_ends(self) -> Ends: ...
 
     @abstractmethod
     def _find_window(self, low: int, high: int) -> Finite:
@@ -52,7 +50,7 @@ class Recipe(Form):
     def _find_weights(self) -> Weights: ...
 
     @property
-    def ends(self) -> tuple[int | None, int | None]:
+    def ends(self) -> Ends:
         if self._ends is None:
             self._ends = self._find_ends()
         return self._ends
@@ -89,22 +87,20 @@ class Recipe(Form):
 
     def _cheapest(self, low: int, high: int) -> Finite | Closed:
         """A narrow window is cheapest from the parts, and a wide one from a closed form."""
-
-        def closed_this_far() -> Finite | Closed:
-            closed = self.closed()
-            for end in (low, high):
-                closed.up_to(end)
-            return closed
-
-        def window() -> Finite | Closed:
-            return self._find_window(low, high)
-
+        window = partial(self._find_window, low, high)
         if self.known < 1:
             return window()
         is_endless = None in self.ends
         if is_endless and (quick := work.if_quick(window)):
             return quick
-        return work.either(closed_this_far, window, try_first=is_endless)
+        return work.either(partial(self._closed_over, low, high), window, try_first=is_endless)
+
+    def _closed_over(self, low: int, high: int) -> Finite | Closed:
+        """The closed form, with its terms worked out as far as this window."""
+        closed = self.closed()
+        for end in (low, high):
+            closed.up_to(end)
+        return closed
 
     def _as_cheap(self, low: int, high: int) -> tuple[int, int]:
         """The widest window that costs no more than this one."""
@@ -218,7 +214,7 @@ class Estimated(Recipe):
         super().__init__(true)
         self._true, self._stand_in, self.known = true, stand_in, known
 
-    def _find_ends(self) -> tuple[int | None, int | None]:
+    def _find_ends(self) -> Ends:
         return self._true.ends
 
     def _find_window(self, low: int, high: int) -> Finite:
@@ -273,13 +269,10 @@ class Deferred(Recipe):
     """A roll that is not even made until it is asked about. Its mean may be known without it."""
 
     def __init__(self, make: Callable[[], Form], mean: Fraction | None) -> None:
-        super().__init__(constant(0))
+        super().__init__(constant(0), settings=make)
         self._make, self._mean = make, mean
         self._made: Form | None = None
         self._refused: tuple[int, LimitError] | None = None
-
-    def settings(self) -> tuple[object, ...]:
-        return (self._make,)
 
     def __reduce__(self) -> tuple[object, ...]:
         """What is pickled is the roll, and not the means of making it."""
@@ -298,7 +291,7 @@ class Deferred(Recipe):
                 raise
         return self._made
 
-    def _find_ends(self) -> tuple[int | None, int | None]:
+    def _find_ends(self) -> Ends:
         return self._roll().ends
 
     def _find_window(self, low: int, high: int) -> Finite:

@@ -18,7 +18,7 @@ from typing import cast
 from exactdice.distribution import operations
 from exactdice.distribution.cases import Cases, pay_for, sure
 from exactdice.distribution.distribution import Distribution, _held_as, as_roll, given, truncated
-from exactdice.distribution.form import Envelope, Finite
+from exactdice.distribution.form import Ends, Envelope, Finite
 from exactdice.distribution.recipe import Recipe, UnknownTailError
 from exactdice.distribution.tails import (
     RULES,
@@ -195,7 +195,7 @@ class _Peeled(Recipe):
             raise Tangled(number)
         self._number = number
         self._rolls = {tail: _atom(tail) for tail in number.tails()}
-        super().__init__(*(roll._form for roll in self._rolls.values()))
+        super().__init__(*(roll._form for roll in self._rolls.values()), settings=number)
         self._growth = _growth(number)
         # If peeling is of no use, the evaluator must learn it now, while it can take another way.
         edge, step = (floor(number.low), 1) if number.high == inf else (ceil(number.high), -1)
@@ -205,10 +205,7 @@ class _Peeled(Recipe):
             edge += step
         self._ends = (edge, None) if step > 0 else (None, edge)
 
-    def settings(self) -> tuple[object, ...]:
-        return (self._number,)
-
-    def _find_ends(self) -> tuple[int | None, int | None]:
+    def _find_ends(self) -> Ends:
         return self.ends
 
     def _find_window(self, low: int, high: int) -> Finite:

@@ -47,7 +47,7 @@ from exactdice.pools.steps import Keep
 from exactdice.pools.sweep import sweep
 from exactdice.series import work
 
-Like = tuple[int, Distribution]
+LikeRolls = tuple[int, Distribution]
 """So many of one die."""
 
 _SMALL_JOB = 10_000_000
@@ -86,7 +86,7 @@ def _kept(pool: Pool, keep: Keep, scoring: Scoring) -> Distribution | None:
         return _kept(pool.parts[0], both, scoring)
     if isinstance(pool, Growing):
         return kept_growing.kept_total(pool, keep, scoring)
-    if (dice := _like_dice(pool)) is None:
+    if (dice := _like_rolls(pool)) is None:
         return None
     size = sum(number for number, _ in dice)
     kept = keep.ranks(size)
@@ -119,9 +119,9 @@ def _kept_of_like(
     return distribution_of(ranks.kept_scores(finite_of(die), number, kept, scoring.score).cases)
 
 
-def _like_dice(pool: Pool) -> list[Like] | None:
+def _like_rolls(pool: Pool) -> list[LikeRolls] | None:
     """Its kinds of die, if it is a fixed number of dice with numbers on them."""
-    dice: list[Like] = []
+    dice: list[LikeRolls] = []
     for part in pool.parts if isinstance(pool, Join) else [pool]:
         match part:
             case Shown(is_plain=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import comb, prod
 from typing import cast
 
-from exactdice.distribution.cases import Cases, sure
+from exactdice.distribution.cases import Cases, one_of_each, sure
 from exactdice.pools import dispatch
 from exactdice.pools.pool import (
     NOBODY,
@@ -67,9 +67,7 @@ class Lister:
         if isinstance(pool, Thrown):
             listing = Listing(pool.tagged((NOBODY, 0)), {f: f for f in pool.die.ways}, pool.size)
             return dispatch.joint([listing]).mapped(lambda values: values[0])
-        parts: Cases[tuple[Pool, ...]] = sure(())
-        for part in pool.parts:
-            parts = parts.combined(lambda earlier, last: (*earlier, last), self.throws(part))
+        parts = one_of_each(map(self.throws, pool.parts))
         return parts.mapped(lambda shown: self._shared(simplified(pool.with_parts(shown))), 50)
 
     def _shared(self, throw: Pool) -> Pool:

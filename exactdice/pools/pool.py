@@ -463,7 +463,7 @@ def most_dice(pool: Pool) -> int:
     return min([most, *(bound for bound in bounds if bound is not None)])
 
 
-def faces_of(pool: Pool, die_of: Callable[[Thrown], Die] = lambda dice: dice.die) -> set[Face]:
+def faces_of(pool: Pool, die_of: Callable[[Thrown], Die]) -> set[Face]:
     """Those that its dice may show."""
     if isinstance(pool, Thrown):
         return set(die_of(pool).ways)

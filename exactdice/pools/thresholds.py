@@ -11,7 +11,7 @@ never explode is one band: its dice bear a mark of their own, and are kept as pl
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, groupby, product
@@ -19,12 +19,11 @@ from math import comb, lcm
 from typing import NamedTuple
 
 from exactdice.distribution.dealing import deal
+from exactdice.distribution.growing_pool import Faces
 from exactdice.series import marked, packed, work
 from exactdice.series.marked import Marked
 from exactdice.series.series import Series
 from exactdice.series.weights import Weights
-
-Faces = Mapping[int, Fraction]
 
 _SHORTEST_BAND, _BANDED_DICE = 10, 8
 

@@ -12,7 +12,7 @@ from functools import partial, reduce
 from math import comb
 from operator import or_
 
-from exactdice.distribution.cases import Cases, mixed, pay_for, sure
+from exactdice.distribution.cases import Cases, mixed, one_of_each, pay_for, sure
 from exactdice.distribution.distribution import Distribution
 from exactdice.distribution.rolled import cases_of, distribution_of
 from exactdice.distribution.tails import Open, Tangled
@@ -39,9 +39,11 @@ from exactdice.pools.pool import (
 )
 from exactdice.pools.steps import Clamp, Explode, Keep, Picks, Rank, Reroll, Select, Step, Unique
 
-Lister = Callable[[Pool], Cases[Shown]]
+Listed = Callable[[Pool], Cases[Shown]]
 """Gives the very dice that a pool can show."""
 Like = tuple[int | Distribution, Die]
+Parted = tuple[int | Distribution, Die, Die]
+"""So many dice, the faces that meet a test, and the others."""
 
 
 def together(pools: Sequence[Cases[Pool]]) -> Cases[Pool]:
@@ -66,7 +68,7 @@ def so_many(number: int | Distribution, die: Die) -> Cases[Pool]:
 class Group:
     """Dice of one kind, and the steps on them."""
 
-    def __init__(self, faces: tuple[int, ...], listed: Lister) -> None:
+    def __init__(self, faces: tuple[int, ...], listed: Listed) -> None:
         self._faces, self._thrower, self._listed = faces, Thrower(faces), listed
 
     def pools(self, number: int | Distribution, steps: Sequence[Step]) -> Cases[Pool]:
@@ -135,11 +137,7 @@ class Group:
                 return self._added(step, number)  # A first die is then like any added one.
         if isinstance(step, Reroll):
             return self._capped_reroll(step, parts)
-        found: Cases[tuple[Pool, int]] = sure((NO_DICE, 0))
-        for number, met, others in parts:
-            found = found.combined(
-                lambda a, b: (joined([a[0], b[0]]), a[1] + b[1]), _parted(number, met, others)
-            )
+        found = _all_parted(parts, keeps_met=True)
         return found.then(lambda pair: together([sure(pair[0]), self._added(step, pair[1])]))
 
     def _added(self, step: Explode, runs: int) -> Cases[Pool]:
@@ -153,9 +151,7 @@ class Group:
         more = explosions(Fraction(go.all_ways, go.all_ways + stop.all_ways), runs)
         return together([so_many(runs, stop), so_many(more, go)])
 
-    def _capped_reroll(
-        self, step: Reroll, parts: Sequence[tuple[int | Distribution, Die, Die]]
-    ) -> Cases[Pool]:
+    def _capped_reroll(self, step: Reroll, parts: Sequence[Parted]) -> Cases[Pool]:
         """Dice are rerolled in the order thrown, so those that are passed over are like any."""
         thrower, waiting = self._thrower, [met for _, met, _ in parts if met.ways]
         (go, stop), again = thrower.fresh(step), thrower.parted(thrower.plain, step)[0]
@@ -164,10 +160,6 @@ class Group:
                 "Which dice a limited reroll takes depends on the order in which they were "
                 "rolled, which is known here only for the first modifier."
             )
-        found: Cases[tuple[Pool, int]] = sure((NO_DICE, 0))
-        for number, met, others in parts:
-            pairs = _parted(number, met, others, keeps_met=False)
-            found = found.combined(lambda a, b: (joined([a[0], b[0]]), a[1] + b[1]), pairs)
 
         def rerolled(pair: tuple[Pool, int]) -> Cases[Pool]:
             rest, runs = pair
@@ -176,7 +168,7 @@ class Group:
                 lambda n: together([sure(rest), so_many(n[1], stop), so_many(runs - n[1], left)])
             )
 
-        return found.then(rerolled)
+        return _all_parted(parts, keeps_met=False).then(rerolled)
 
     # Steps that need the very dice
 
@@ -243,16 +235,13 @@ class Group:
         return pools
 
 
-def expanded(pool: Pool, listed: Lister) -> Cases[Pool]:
+def expanded(pool: Pool, listed: Listed) -> Cases[Pool]:
     """The pool with like dice in place of those that grow."""
     if isinstance(pool, Growing):
         return Group(pool.faces, listed).grown(pool.number, pool.steps)
     if not any(isinstance(node, Growing) for node in nodes(pool)):
         return sure(pool)
-    parts: Cases[tuple[Pool, ...]] = sure(())
-    for part in pool.parts:
-        parts = parts.combined(lambda earlier, last: (*earlier, last), expanded(part, listed))
-    return parts.mapped(pool.with_parts, 50)
+    return one_of_each(expanded(part, listed) for part in pool.parts).mapped(pool.with_parts, 50)
 
 
 def _parts(pool: Pool) -> Sequence[Pool]:
@@ -302,16 +291,23 @@ def _shares(number: int, met: Die, others: Die) -> Cases[int]:
     return Cases({k: count for k, count in enumerate(ways) if count})
 
 
-def _parted(
-    number: int | Distribution, met: Die, others: Die, keeps_met: bool = True
-) -> Cases[tuple[Pool, int]]:
-    """Like dice as two kinds, with the number that are of the first."""
+def _all_parted(parts: Sequence[Parted], *, keeps_met: bool) -> Cases[tuple[Pool, int]]:
+    """Like dice as two kinds each, with the number that are of a first kind."""
+    found: Cases[tuple[Pool, int]] = sure((NO_DICE, 0))
+    for part in parts:
+        pairs = _parted(part, keeps_met)
+        found = found.combined(lambda a, b: (joined([a[0], b[0]]), a[1] + b[1]), pairs)
+    return found
+
+
+def _parted(part: Parted, keeps_met: bool) -> Cases[tuple[Pool, int]]:
+    number, met, others = part
     if not met.ways:
         return so_many(number, others).mapped(lambda pool: (pool, 0))
     if not isinstance(number, int):
         if number.max_result is None:
             raise Tangled
-        return cases_of(number).then(lambda n: _parted(number_of(n), met, others, keeps_met))
+        return cases_of(number).then(lambda n: _parted((number_of(n), met, others), keeps_met))
 
     def with_so_many(count: int) -> Cases[tuple[Pool, int]]:
         kinds = [so_many(count * keeps_met, met), so_many(number - count, others)]

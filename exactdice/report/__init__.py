@@ -1,1 +1,1 @@
-"""Tables and sentences, and the formats that they are printed in. It knows nothing of dice."""
+"""Tables and sentences, and the formats that they are printed in. It knows no game."""

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import count
 from math import ceil, floor
 from os import PathLike
 from pathlib import Path
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError
-from exactdice.figures import printable, quoted, rounded
+from exactdice.figures import printable, quoted, round_number, rounded
 from exactdice.files import write_all
 from exactdice.report.page import Chart
 from exactdice.report.typeset import typeset
@@ -49,6 +48,5 @@ def write_chart(file: str | PathLike[str] | None, chart: Chart) -> None:
 def _gridlines(figures: Iterable[Fraction]) -> list[Fraction]:
     """Round numbers that take in the figures, and 0."""
     low, *_, high = sorted([Fraction(0), *figures])
-    steps = (Fraction(digit * 10**power, 100) for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if high - low <= step * _GRIDLINES)
+    step = round_number((high - low) / _GRIDLINES, Fraction(1, 100))
     return [step * n for n in range(floor(low / step), max(ceil(high / step), not low) + 1)]

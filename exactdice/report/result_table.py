@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from fractions import Fraction
-from itertools import count
 from math import isqrt
 
 from exactdice import limits
@@ -14,7 +13,7 @@ from exactdice.distribution.odds import UNRESOLVED, Odds
 from exactdice.distribution.operations import FAINT_TAIL
 from exactdice.distribution.recipe import UnknownTailError
 from exactdice.errors import LimitError
-from exactdice.figures import exact, readable, rounded
+from exactdice.figures import exact, readable, round_number, rounded
 from exactdice.report.page import Block, Table
 from exactdice.series import work
 
@@ -57,7 +56,7 @@ def _span(roll: Distribution, tail: Fraction, longest: int) -> range:
     return range(start, stop + 1)
 
 
-def shared_span(rolls: Sequence[Distribution], longest: int = _ROWS) -> range:
+def shared_span(rolls: Sequence[Distribution], longest: int) -> range:
     """The results that are worth showing for any of the rolls."""
     spans = [span(roll, _FAINT, longest) for roll in rolls]
     return range(min(shown.start for shown in spans), max(shown.stop for shown in spans))
@@ -65,13 +64,12 @@ def shared_span(rolls: Sequence[Distribution], longest: int = _ROWS) -> range:
 
 def round_steps(shown: range, most: int) -> range:
     """About so many round numbers at most, of which the first is not above the start."""
-    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    width = next(width for width in widths if shown.stop - shown.start <= most * width)
+    width = round_number(Fraction(shown.stop - shown.start, most), 1)
     return range(shown.start - shown.start % width, shown.stop, width)
 
 
 def bands(
-    roll: Distribution, shown: range, rows: int = _ROWS
+    roll: Distribution, shown: range, rows: int
 ) -> Iterator[tuple[str, int | None, Fraction]]:
     """Each band's label, lowest result and chance. The outer bands hold the tails."""
     roll = stand_in(roll)

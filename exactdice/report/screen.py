@@ -1,10 +1,10 @@
 """A report as the web page's JSON. Every figure is already text, so the page works nothing out."""
 
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain
 from math import ceil, floor
 
-from exactdice.figures import exact, percent, rounded
+from exactdice.figures import exact, percent, round_number, rounded
 from exactdice.report.page import Bar, Block, Cell, Chart, Figure, Fixed, Glance, Table, cell_text
 from exactdice.report.report import Report
 
@@ -74,8 +74,7 @@ def _chart(chart: Chart) -> Shown:
 
 def _marks(low: Fraction, high: Fraction) -> list[Fraction]:
     """A few round figures that span these two."""
-    steps = (digit * Fraction(10) ** zeros for zeros in count(-4) for digit in (1, 2, 5))
-    step = next(one for one in steps if one * _MOST_GAPS >= high - low)
+    step = round_number((high - low) / _MOST_GAPS, Fraction(1, 10_000))
     return [step * n for n in range(floor(low / step), ceil(high / step) + 1)]
 
 

@@ -1,1 +1,1 @@
-"""Series, recurrences, chains and the meter on work, with no dice in them."""
+"""Generating functions and the meter on work, with no dice in them."""

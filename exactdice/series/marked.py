@@ -29,7 +29,7 @@ def product(left: Marked, right: Marked, wanted: set[int], onto: Marked | None =
 
 
 def power(base: Marked, exponent: int, wanted: set[int]) -> Marked:
-    """By the recurrence in `algebra.expansion`, which divides by the term with no marks."""
+    """By the recurrence in expansion.py, which divides by the term with no marks."""
     plain = base.get(0, 0)
     if not plain:
         return reduce(lambda so_far, _: product(so_far, base, wanted), range(exponent - 1), base)

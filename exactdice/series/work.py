@@ -11,6 +11,7 @@ from typing import NamedTuple, ParamSpec, TypeVar, cast
 
 from exactdice import limits
 from exactdice.errors import LimitError, require_whole
+from exactdice.figures import round_number
 from exactdice.files import sparing_inputs
 
 SLOT = 100
@@ -85,9 +86,7 @@ def offer(least_effort: int) -> str:
 
     if least_effort > limits.EFFORT:
         return ""
-    round_efforts = (digit * 10**zeros for zeros in range(1, 9) for digit in (1, 2, 5))
-    enough = next(one for one in round_efforts if one >= _HEADROOM * least_effort)
-    return door().more_effort(min(enough, limits.EFFORT))
+    return door().more_effort(min(round_number(_HEADROOM * least_effort, 10), limits.EFFORT))
 
 
 def excuse(sentence: str, cause: LimitError | int | None = None) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Generic, NamedTuple
 
 from exactdice.distribution.cases import Cases
@@ -90,12 +90,9 @@ class Total(Recipe):
     has_mean_of_parts = True
 
     def __init__(self, scored: ScoredChain) -> None:
-        super().__init__(*scored.rolls)
+        super().__init__(*scored.rolls, settings=scored)
         self._scored, self._moments = scored, Moments(scored)
         self._swept: Sweep | None = None
-
-    def settings(self) -> tuple[object, ...]:
-        return (self._scored,)
 
     def _find_ends(self) -> tuple[int | None, int | None]:
         low, high = (self._scored.floors[sign].least.get(START) for sign in (1, -1))
@@ -118,13 +115,7 @@ class Total(Recipe):
 
     def _cheapest(self, low: int, high: int) -> Finite | Closed:
         """The cost of a sweep can be foreseen, so the closed form may first try for less."""
-
-        def closed_this_far() -> Finite | Closed:
-            closed = self.closed()
-            for end in (low, high):
-                closed.up_to(end)
-            return closed
-
+        closed_this_far = partial(self._closed_over, low, high)
         # A sweep has to list each roll that is added, which a closed form takes as it is.
         is_promising = self._closed or not all(isinstance(part, Finite) for part in self.parts)
         if is_promising and (quick := work.if_quick(closed_this_far)):
@@ -159,11 +150,9 @@ class Total(Recipe):
     def envelope(self, share: Fraction) -> Envelope:
         if self.ends == (None, None):
             raise UnknownTailError
-        # Outside the quantiles, a size k is at most (k * k / size + size) / 2.
         low, high = self.quantile(share / 2), self.quantile(1 - share / 2)
         window = self.window(low - 1, high + 1)
         inside = window.ways_in(range(low, high + 1))
-        chance = 1 - Fraction(sum(inside.values()), window.all_ways)
-        squares = Fraction(sum([k * k * ways for k, ways in inside.items()]), window.all_ways)
-        size = max(abs(low), abs(high), 1)
-        return Envelope(size, ((self._moments.mean_square - squares) / size + chance * size) / 2)
+        return Envelope.beyond(
+            max(-low, high, 1), inside, window.all_ways, self._moments.mean_square
+        )

@@ -1,7 +1,6 @@
 """From a request to its answer, both as JSON. Nothing here opens a file or runs a user's code."""
 
 import json
-import sys
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from functools import lru_cache
@@ -81,10 +80,6 @@ def _reply(text: str | bytes, effort: int) -> Reply:
         return {"error": str(error), **error.place}
     except ExactDiceError as error:
         return {"error": str(error)}
-    finally:
-        # The process lives long, and this cache has no bound of its own.
-        if icepool := sys.modules.get("icepool"):
-            icepool.Pool.clear_cache()
 
 
 def _read(text: str | bytes) -> Request:

@@ -15,14 +15,14 @@ _EXACT, _ROUNDED, _DRIFTING = range(3)
 _MOST_CASES = 50_000
 
 Solver = Callable[[Expression], Distribution]
-Cases = set[tuple[Fraction, float]]
+Values = set[tuple[Fraction, float]]
 """Each value that a node can have, beside what floating point makes of it."""
 
 
 def require_no_drift(node: Expression, solver: Solver) -> None:
     if _error(node) != _DRIFTING:
         return
-    if any(exact != inexact for exact, inexact in _cases(node, solver)):
+    if any(exact != inexact for exact, inexact in _values(node, solver)):
         raise ExactDiceError(
             "The roller works in floating point, and for some results its rounding error changes "
             "this roll. Multiply first and divide once, as in 1d100*29/100."
@@ -46,7 +46,7 @@ def _error(node: Expression) -> int:
     return _DRIFTING if any(errors) else _EXACT
 
 
-def _cases(node: Expression, solver: Solver) -> Cases:
+def _values(node: Expression, solver: Solver) -> Values:
     if isinstance(node, Number):
         return {(Fraction(node.value), float(node.value))}
     if not (name := operation(node)):
@@ -57,13 +57,13 @@ def _cases(node: Expression, solver: Solver) -> Cases:
                 "through endless dice. Multiply first and divide once, as in 1d6*2/3."
             )
         return {(Fraction(result), float(result)) for result, _ in roll.items()}
-    found, *others = [_cases(operand, solver) for operand in children(node)]
+    found, *others = [_values(operand, solver) for operand in children(node)]
     for other in others:
         found = _combined(name, found, other)
     return found if others else _combined(name, found)
 
 
-def _combined(name: str, *operands: Cases) -> Cases:
+def _combined(name: str, *operands: Values) -> Values:
     size = math.prod(map(len, operands))
     limits.at_most(size, _MOST_CASES, "The number of cases to try in floating point")
     try:

@@ -35,7 +35,7 @@ _RESULT = Name("#result")
 class Conditioned(Recipe):
     def __init__(self, program: Program, roll: Distribution, exactly: Exactly) -> None:
         """`roll` is the result alone, which has a lowest."""
-        super().__init__(roll._form)
+        super().__init__(roll._form, settings=program)
         self._program, self._exactly = program, exactly
         self._chance, top = chance_of_test(program, exactly), roll.max_result
         far = roll.quantile(1 - FAINT_TAIL * self._chance) if top is None else top
@@ -43,9 +43,6 @@ class Conditioned(Recipe):
         low, high = window.ends
         self._ends = low, None if top is None and high == far else high
         self._widest = low, high, window
-
-    def settings(self) -> tuple[object, ...]:
-        return (self._program,)
 
     def _find_ends(self) -> tuple[int | None, int | None]:
         return self.ends

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from exactdice.figures import listed
+from exactdice.figures import listed_up_to
 
 if TYPE_CHECKING:
     from exactdice.report.deck import Deck
@@ -38,7 +38,5 @@ def warnings(deck: "Deck", name: str) -> list[str]:
     if name not in _NO_FONT:
         return []
     lacking = sorted(set(import_module(f"{__name__}.as_{name}").missing(deck.words())))
-    named = [f"{c if c.isprintable() else '?'} (U+{ord(c):04X})" for c in lacking[:_MOST_NAMED]]
-    if len(lacking) > _MOST_NAMED:
-        named.append(f"{len(lacking) - _MOST_NAMED} more")
-    return [_NO_FONT[name].format(listed(named))] if lacking else []
+    named = [f"{c if c.isprintable() else '?'} (U+{ord(c):04X})" for c in lacking]
+    return [_NO_FONT[name].format(listed_up_to(named, _MOST_NAMED))] if lacking else []
