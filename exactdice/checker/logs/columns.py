@@ -13,7 +13,6 @@ from exactdice.checker.numerals import cleaned, count_of, whole_number
 from exactdice.checker.record import NoRollError, Record
 from exactdice.checker.roster import Template
 from exactdice.checker.tally import PlaceOf, Tally
-from exactdice.doors import door
 from exactdice.errors import ExactDiceError
 from exactdice.figures import quoted
 
@@ -25,7 +24,6 @@ MODIFIERS, ADDED, TAKEN = "modifiers", "bonuses", "penalties"
 
 _NOTHING = ("", "-", "no", "n", "false", "0", "none", "normal", "straight", "flat")
 _TYPING = re.compile(r"^[/!]r\w* | *#.*|: .*")
-_WORDS_AFTER_DICE = re.compile(r"(?<=[0-9])( [a-z]{3,})+$", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -46,7 +44,7 @@ class Column(NamedTuple):
     def unused(self) -> ExactDiceError:
         return ExactDiceError(
             f"Column {self.label} seems to change the roll from row to row. Put it in the query, "
-            'as in "1d20+@bonus" or "arete @pool vs 6", or add a column of formulas.'
+            'as in "1d20+@bonus" or "@{pool}d10>=6", or add a column of formulas.'
         )
 
     def counts(self) -> list[int]:
@@ -83,9 +81,7 @@ class Columns:
         self.has_counts, self.has_formulas = "counts" in roles, "formulas" in roles
         kinds = ((role, role.split()[0]) for role in roles)
         self._added = [(role, how) for role, how in kinds if how in (MODIFIERS, ADDED, TAKEN)]
-        self._advantage_heading = (
-            cleaned(roles["advantage"].name or "") if "advantage" in roles else ""
-        )
+        self._advantage = cleaned(roles["advantage"].name or "") if "advantage" in roles else ""
         filled = len(roles["formulas"].cells) if self.has_formulas else 0
         self._names_every_roll = 10 * filled >= 9 * len(roles["results"].cells) and filled > 0
 
@@ -111,13 +107,11 @@ class Columns:
             raise NoRollError("it holds no roll.")
         if _TYPING.search(formula) and not roster.is_query(formula):
             formula = _TYPING.sub("", formula)
-        if roster.asked and DICE.search(formula) and not roster.is_query(formula):
-            formula = _WORDS_AFTER_DICE.sub("", formula)
         if cells.get("targets", "").strip() and not DICE.search(formula):
             formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        if mode := _advantage(self._advantage_heading, cells.get("advantage", "")):
+        if mode := _advantage(self._advantage, cells.get("advantage", "")):
             formula = formula or (str(roster.asked.question) if roster.asked else "")
             formula += "" if KEEPS.search(formula) else f" {mode}"
         if self._added:
@@ -168,12 +162,3 @@ def _number(cell: str) -> int:
     if number is None:
         raise ExactDiceError(f"the roll needs a whole number, and gets {quoted(cell)}.")
     return number
-
-
-def lacking(tally: Tally, column: str | None, instead: str) -> ExactDiceError:
-    """The error for a log without a column that is needed."""
-    if column is None and isinstance(tally.roster, Template):
-        column = tally.roster.columns[0]
-    if column is not None:
-        return ExactDiceError(f"The log has no column {quoted(column)}. {instead}")
-    return ExactDiceError(f"The log does not say what was rolled: {door().name_the_roll()}.")
