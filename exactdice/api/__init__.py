@@ -28,8 +28,7 @@ def game_commands() -> dict[str, Command]:
 
 
 def examples(command: str) -> list[str]:
-    lines = [line for game in games.vocabulary().games() for line in game.examples]
-    return [line for line in lines if line.startswith(f"{command} ")]
+    return [line for game in games.vocabulary().games() for line in game.examples_of(command)]
 
 
 def begins_query(word: str) -> bool:

@@ -16,8 +16,7 @@ __all__ = ["Guide", "forms", "guides"]
 def forms() -> Iterator[dict[str, Any]]:
     """Each game's name and title, with the keys of its form.toml if it has one."""
     words = vocabulary()
-    folders = dict(zip(words.folders, words.games(), strict=False))
-    for name, (folder, game) in zip(NAMES, folders.items(), strict=True):
+    for name, folder, game in zip(NAMES, words.folders, words.games(), strict=False):
         file = files(folder) / "form.toml"
         keys = tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
         keys["spellings"] = import_module(game.characters).SPELLINGS if game.characters else {}

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, listed, quoted
-from exactdice.query.tokens import Token, folded, tokenized
+from exactdice.query.tokens import Line, Token, folded, tokenized
 
 Named = TypeVar("Named")
 Name = tuple[str, ...]
@@ -72,6 +72,13 @@ class Character(NamedTuple):
 
 
 Party = Mapping[Name, Character]
+
+
+def nameless(line: Line, party: Party) -> str:
+    """Its text without a name that opens it, since "Dr. Who" and "R2-D2" are no sign of dice."""
+    _, end = longest_at(party, line.tokens, 0) or (None, 0)
+    is_roll = end and "".join(line.words[end : end + 1]).isalpha()
+    return f"somebody {line.part(end).text}" if is_roll else line.typed
 
 
 def trait_at(party: Party, tokens: Sequence[Token], place: int) -> tuple[int, int] | None:

@@ -10,13 +10,14 @@ from exactdice.errors import AmbiguousError, ExactDiceError, LimitError, prefixe
 from exactdice.figures import quoted
 from exactdice.query.arguments import Typed, joined, one_by_one
 from exactdice.query.asked import Asked
-from exactdice.query.items import BETWEEN_QUERIES, OPPOSING, Item, Kind, Parting, Piece, pasted
+from exactdice.query.items import BETWEEN_QUERIES, Item, Kind, Parting, Piece, pasted
 from exactdice.query.labels import Labels
 from exactdice.query.question import Question
+from exactdice.query.spelling import VERSUS
 from exactdice.query.totals import Roll, RollQuestion, asked_of
 from exactdice.query.vocabulary import Vocabulary
 
-_TARGETS = (*OPPOSING, "at", "diff", "difficulty", "threshold")
+_TARGETS = (*VERSUS, "against")
 _LONGEST_VARIANT = 3
 
 

@@ -20,6 +20,7 @@ _BEFORE_A_ROLL = frozenset([*VS.split("|"), "at", "against"])
 _ROLLS = frozenset(["pool", "dodge", "willpower", "skill", "attack", "defense", "sense"])
 _AFTER_A_ROLL = _BEFORE_A_ROLL | {"", ",", ";", "and", "then"}
 _BETWEEN_NUMBERS = frozenset([",", "/", "-", "and", "a", "an"])
+_NOT_OPTIONS = (IDLE, "against", "latter")
 _LONGEST_NAME = 3
 
 
@@ -224,6 +225,3 @@ class Covering:
                 break
             total, end = total + who[0].traits[more[0]], more[1]
         return total, end
-
-
-_NOT_OPTIONS = (IDLE, "against", "latter")

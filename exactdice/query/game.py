@@ -103,3 +103,6 @@ class Game(NamedTuple):
     """The module whose `with_rules(game, rules)` gives the game that knows a file's rules too."""
     as_logged: Callable[["Game"], "Game"] | None = None
     """Gives the game as it reads a formula that a roller logged."""
+
+    def examples_of(self, command: str) -> list[str]:
+        return [line for line in self.examples if line.startswith(f"{command} ")]

@@ -28,6 +28,7 @@ from exactdice.query.characters import Name, longest_at, name_of
 from exactdice.query.labels import Label, Labels
 from exactdice.query.lexicon import Table
 from exactdice.query.reader import Reading
+from exactdice.query.refusals import refusal
 from exactdice.query.tokens import Line, Token
 from exactdice.query.vocabulary import Vocabulary
 
@@ -120,7 +121,7 @@ def by_tables(
             if found and (who := found[0]).game not in tables:
                 problem = f"{quoted(who.name)} is a {who.game} character"
                 raise piece.line.error(f"{problem}, and this command is {listed(tables)}'s.")
-            words.read(piece.line, tables, names)
+            raise refusal(reader, tried(piece.line))
         return tried(piece.line).best[0]
 
     return fits, read

@@ -40,10 +40,8 @@ class Labels:
         Only people's names may lead in lower case. Elsewhere, that may be an unknown option.
         """
         self._party, self._of_people, self._leading = reader.party, of_people, leading
-        tables = reader.tables.values()
-        traits = [*(t.names for t in tables), *(who.spellings for who in self._party.values())]
-        self._words = reader.words | {word for names in traits for name in names for word in name}
-        self._filler = {w for t in tables for w in t.words} - {*PEOPLE.split()}
+        self._words = reader.words | reader.trait_words
+        self._filler = {w for t in reader.tables.values() for w in t.words} - {*PEOPLE.split()}
         self._is_unknown = cache(self._is_no_slip)
 
     def of(self, line: Line, quote: range | None = None) -> Iterator[Label]:

@@ -263,12 +263,11 @@ class Table(Generic[Made]):
     """False drops a side with no error, where another cover of its words is the true one."""
     parts_unsaid: Callable[[Sequence[Side]], bool] = lambda _: False
     """Whether these are plainly two rolls, though only a pause stands between them."""
+    common: Sequence[Row] = COMMON
 
     @cached_property
     def names(self) -> dict[Name, str]:
         return {name_of(spelling): usual for spelling, usual in self.traits.items()}
-
-    common: Sequence[Row] = COMMON
 
     @cached_property
     def plain(self) -> "Table[Made]":

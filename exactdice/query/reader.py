@@ -46,16 +46,16 @@ class Reading(NamedTuple, Generic[Made]):
         return all(fill.is_plain for fill in self.cover)
 
     @property
-    def is_parted_unsaid(self) -> bool:
-        return any(fill.row is _PAUSE for fill in self.cover)
-
-    @property
     def rank(self) -> tuple[bool, bool, int, int]:
-        return not self.is_plain, self.is_parted_unsaid, self.free_words, len(self.cover)
+        is_parted_unsaid = any(fill.row is _PAUSE for fill in self.cover)
+        return not self.is_plain, is_parted_unsaid, self.free_words, len(self.cover)
 
     @property
     def free_words(self) -> int:
         return sum(len(fill.name.split()) for fill in self.cover if fill.is_free)
+
+    def leans(self) -> bool:
+        return self.table.leans(self.sides)
 
     def asked(self) -> Asked[Made]:
         return Asked(self.game, self.axes(), self.at, rollers=self.sides[:1])
@@ -137,6 +137,12 @@ class Reader(Generic[Made]):
         }
         return {*found, *self._reserved, *(word for name in self.party for word in name)}
 
+    @property
+    def trait_words(self) -> set[str]:
+        """Those in the name of any trait, of a game's or of a character's."""
+        names = [name for table in self.tables.values() for name in table.names]
+        return set().union(*names, *(name for who in self.party.values() for name in who.spellings))
+
     def _is_free(self, word: str) -> bool:
         tables = self.tables.values()
         if not word.isalpha() or len(word) < 2 or any(word in table.words for table in tables):
@@ -166,13 +172,14 @@ class Reader(Generic[Made]):
         rejected = []
         for reading in sorted(readings, key=lambda reading: reading.rank):
             earlier = made.get(reading.game)
-            if not ((earlier and earlier[0].rank < reading.rank) or self._is_barred(reading)):
+            is_barred = self._speech == "plain" and not reading.is_plain
+            if not (is_barred or (earlier and earlier[0].rank < reading.rank)):
                 try:
                     whole = reading._replace(made=reading.first())
                     made.setdefault(reading.game, []).append(whole)
                 except ExactDiceError as error:
                     rejected.append((reading, error))
-        rejected.sort(key=lambda pair: (pair[0].free_words, not pair[0].table.leans(pair[0].sides)))
+        rejected.sort(key=lambda pair: (pair[0].free_words, not pair[0].leans()))
         rivals = [r for r, e in rejected if isinstance(e, IncompleteError) and r.game not in made]
         games = self._likeliest([*(some[0] for some in made.values()), *rivals[:1]])
         best = [reading for game in games for reading in made.get(game, ())]
@@ -183,15 +190,12 @@ class Reader(Generic[Made]):
             best.sort(key=lambda reading: readings.index(reading._replace(made=None)))
         return Tried(line, best, rejected, max(covering.reach for covering in coverings.values()))
 
-    def _is_barred(self, reading: Reading[Made]) -> bool:
-        return self._speech == "plain" and not reading.is_plain
-
     def _likeliest(self, readings: Sequence[Reading[Made]]) -> set[str]:
         """Of one reading for each game."""
         if readings[1:] and self._speech == "stored":
             readings = [reading for reading in readings if reading.is_plain] or readings
         most = max([reading.free_words for reading in readings], default=0)
-        leaning = [r for r in readings if readings[1:] and (r.free_words < most or _leans(r))]
+        leaning = [r for r in readings if readings[1:] and (r.free_words < most or r.leans())]
         return {reading.game for reading in leaning or readings}
 
     def readings(self, game: str, cover: Cover) -> Iterator[Reading[Made]]:
@@ -216,7 +220,3 @@ class Reader(Generic[Made]):
             pairs = [(fill, owner) for (fill, _), owner in zip(placed, owners, strict=True)]
             both = [Side([fill for fill, owner in pairs if owner == side]) for side in (0, 1)]
             yield Reading(game, table, cover, both)
-
-
-def _leans(reading: Reading[object]) -> bool:
-    return reading.table.leans(reading.sides)

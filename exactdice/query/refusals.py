@@ -12,14 +12,51 @@ from typing import NamedTuple
 
 from exactdice.doors import door
 from exactdice.errors import AmbiguousError, ExactDiceError
-from exactdice.figures import listed, quoted
+from exactdice.figures import did_you_mean, listed, quoted
 from exactdice.query.characters import longest_at
 from exactdice.query.filler import FILLER, PEOPLE
 from exactdice.query.lexicon import DENIALS, IDLE, LIGHT, IncompleteError
 from exactdice.query.reader import Reader, Reading, Tried
+from exactdice.query.spelling import VERSUS
 from exactdice.query.tokens import Line, Token
 
 _MOST_REPAIRS = 12
+
+
+def query_refusal(
+    reader: Reader[object], tried: Tried[object], fault: ExactDiceError | None, own: Sequence[str]
+) -> ExactDiceError:
+    """A whole query may be meant for a grammar, which found the fault, or for a user's rule."""
+    if fault and not tried.best and not _is_in_words(tried, reader.words, fault):
+        return _with_pools(fault, reader, tried.line)
+    first = tried.line.part(0, 1)
+    is_unknown = own and not tried.best and first.words[0] not in reader.words
+    if is_unknown and (hint := did_you_mean(first.words[0], own)):
+        return first.error(f"{quoted(first.text)} is not understood.{hint}")
+    return refusal(reader, tried)
+
+
+def _is_in_words(tried: Tried[object], words: set[str], fault: ExactDiceError) -> bool:
+    """Whether a table reads a word of its own where a grammar stopped, as in "7 dice"."""
+    if not fault.span or isinstance(fault, AmbiguousError) or "\n" in tried.line.text:
+        return False
+    has_dice = "d" in tried.line.words
+    tokens = tried.line.tokens[: tried.reach if has_dice else None]
+    later = (token.text for token in tokens if token.start >= fault.span[0])
+    return any(word in words and word[1:].isalpha() and word not in VERSUS for word in later)
+
+
+def _with_pools(fault: ExactDiceError, reader: Reader[object], line: Line) -> ExactDiceError:
+    """Where a grammar doubts a whole roll, as in "7d10 diff 6", offer it as so many dice."""
+    tokens = line.tokens
+    end = next((place for place, t in enumerate(tokens, 1) if t.number is not None), 0)
+    if end and isinstance(fault, AmbiguousError) and not fault.span:
+        rest = tokens[end + 2 * (line.words[end : end + 1] == ("d",)) :]
+        dice = Token("dice", tokens[end - 1].end, tokens[end - 1].end)
+        readings = reader.tried(Line(line.typed, (*tokens[:end], dice, *rest))).best
+        offers = (f' For {reading.game}, write "{reading.query()}".' for reading in readings)
+        fault.args = (f"{fault}{''.join(offers)}",)
+    return fault
 
 
 def refusal(reader: Reader[object], tried: Tried[object]) -> ExactDiceError:
@@ -70,7 +107,10 @@ class _Repair(NamedTuple):
 
 def _repaired(reader: Reader[object], line: Line) -> _Repair:
     """The line, as far as respelling words or leaving them out can mend it."""
-    repair, known = _Repair(reader.tried(line)), _known(reader)
+    repair = _Repair(reader.tried(line))
+    known = reader.words.union(
+        DENIALS, reader.trait_words, *(t.words for t in reader.tables.values())
+    )
     while (tried := repair.tried).reach < len(tried.line.tokens):
         if len(repair.stuck) >= _MOST_REPAIRS:
             break
@@ -87,13 +127,6 @@ def _repaired(reader: Reader[object], line: Line) -> _Repair:
         is_respelt = repair.is_respelt and respelt is not None
         repair = _Repair(respelt or reader.tried(shorter), repair.stuck + stuck, is_respelt)
     return repair
-
-
-def _known(reader: Reader[object]) -> set[str]:
-    names = [name for table in reader.tables.values() for name in table.names]
-    names += [name for character in reader.party.values() for name in character.spellings]
-    words = [table.words for table in reader.tables.values()]
-    return reader.words.union(DENIALS, *words, *names)
 
 
 def _not_understood(reader: Reader[object], whole: Line) -> ExactDiceError:

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from exactdice.errors import AmbiguousError, ExactDiceError, LimitError
-from exactdice.figures import did_you_mean, listed, quoted
+from exactdice.errors import ExactDiceError, LimitError
+from exactdice.figures import listed, quoted
 from exactdice.query.asked import Asked
-from exactdice.query.characters import Name, Party, longest_at
+from exactdice.query.characters import Name, Party, nameless
 from exactdice.query.game import Game
 from exactdice.query.question import Question
-from exactdice.query.spelling import VERSUS, is_program
-from exactdice.query.tokens import Line, Token, tokenized, tokens_of
+from exactdice.query.spelling import is_program
+from exactdice.query.tokens import Line, tokenized, tokens_of
 
 if TYPE_CHECKING:
     from exactdice.query.kept_rules import KeptRule
     from exactdice.query.lexicon import Table
-    from exactdice.query.reader import Reader, Speech, Tried
+    from exactdice.query.reader import Reader, Speech
 
 Made = TypeVar("Made")
 
@@ -67,10 +67,7 @@ class Vocabulary:
 
     def examples(self, command: str) -> list[str]:
         """The first example of the command from each game, without the command's name."""
-        found = (
-            [line for line in game.examples if line.startswith(f"{command} ")]
-            for game in self.games()
-        )
+        found = (game.examples_of(command) for game in self.games())
         return [lines[0].removeprefix(f"{command} ") for lines in found if lines]
 
     def tables(self, name: str) -> "dict[str, Table[object]]":
@@ -94,7 +91,11 @@ class Vocabulary:
     ) -> Asked[Made]:
         """By these tables alone, as a fighter or an action is."""
         reader = self.reader(tables, names)
-        return _one_reading(reader, reader.tried(line))
+        if len((tried := reader.tried(line)).best) == 1:
+            return tried.best[0].asked()
+        from exactdice.query.refusals import refusal
+
+        raise refusal(reader, tried)
 
     def asked(self, query: str, *, has_blanks: bool = False) -> Asked[Question]:
         ask = partial(self._asked, has_blanks=has_blanks)
@@ -120,7 +121,7 @@ class Vocabulary:
         if line and is_worded and (found := self._by_its_own_word(line)):
             return found
         grammars = (game.grammar for game in self.games(last_first=True) if game.grammar)
-        said = self._nameless(line) if line else query
+        said = nameless(line, self.party) if line else query
         grammar = next((g for g in grammars if g.claims(query) and g.claims(said)), None)
         fault = None
         if grammar:
@@ -130,16 +131,13 @@ class Vocabulary:
                 if not line or isinstance(error, LimitError) or line.words[0] in self._rules():
                     raise
                 fault = error
-        line = line or tokenized(query, has_blanks)
         reader = self.reader(self.tables("QUESTION"))
-        tried = reader.tried(line)
-        if fault and not tried.best and not _is_in_words(tried, reader.words, fault):
-            raise _with_pools(fault, reader, tried.line)
-        first, own = tried.line.part(0, 1), self._rules()
-        is_unknown = own and not tried.best and first.words[0] not in reader.words
-        if is_unknown and (hint := did_you_mean(first.words[0], own)):
-            raise first.error(f"{quoted(first.text)} is not understood.{hint}")
-        return _one_reading(reader, tried)  # type: ignore[arg-type]
+        tried = reader.tried(line or tokenized(query, has_blanks))
+        if len(tried.best) == 1:
+            return cast(Asked[Question], tried.best[0].asked())
+        from exactdice.query.refusals import query_refusal
+
+        raise query_refusal(reader, tried, fault, self._rules())
 
     def _by_its_own_word(self, line: Line) -> Asked[Question] | None:
         """The usual question needs one game loaded, and often only its plain form."""
@@ -154,12 +152,6 @@ class Vocabulary:
         best = best or self.reader({game.name: table}).tried(line).best
         return best[0].asked() if len(best) == 1 else None
 
-    def _nameless(self, line: Line) -> str:
-        """A name that opens a roll, such as "Dr. Who" or "R2-D2", is no sign of dice."""
-        _, end = longest_at(self.party, line.tokens, 0) or (None, 0)
-        is_roll = end and "".join(line.words[end : end + 1]).isalpha()
-        return f"somebody {line.part(end).text}" if is_roll else line.typed
-
     def parse(self, query: str) -> Question:
         return self.asked(query).only()
 
@@ -168,34 +160,3 @@ class Vocabulary:
         strict = self.copy()
         strict.speech = "plain"
         return strict.parse(query)
-
-
-def _is_in_words(tried: "Tried[object]", words: set[str], fault: ExactDiceError) -> bool:
-    """Whether a table reads a word of its own where a grammar stopped, as in "7 dice"."""
-    if not fault.span or isinstance(fault, AmbiguousError) or "\n" in tried.line.text:
-        return False
-    has_dice = "d" in tried.line.words
-    tokens = tried.line.tokens[: tried.reach if has_dice else None]
-    later = (token.text for token in tokens if token.start >= fault.span[0])
-    return any(word in words and word[1:].isalpha() and word not in VERSUS for word in later)
-
-
-def _with_pools(fault: ExactDiceError, reader: "Reader[object]", line: Line) -> ExactDiceError:
-    """Where a grammar doubts a whole roll, as in "7d10 diff 6", offer it as so many dice."""
-    tokens = line.tokens
-    end = next((place for place, t in enumerate(tokens, 1) if t.number is not None), 0)
-    if end and isinstance(fault, AmbiguousError) and not fault.span:
-        rest = tokens[end + 2 * (line.words[end : end + 1] == ("d",)) :]
-        dice = Token("dice", tokens[end - 1].end, tokens[end - 1].end)
-        readings = reader.tried(Line(line.typed, (*tokens[:end], dice, *rest))).best
-        offers = (f' For {reading.game}, write "{reading.query()}".' for reading in readings)
-        fault.args = (f"{fault}{''.join(offers)}",)
-    return fault
-
-
-def _one_reading(reader: "Reader[Made]", tried: "Tried[Made]") -> Asked[Made]:
-    if len(tried.best) == 1:
-        return tried.best[0].asked()
-    from exactdice.query.refusals import refusal
-
-    raise refusal(reader, tried)
