@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from exactdice import limits, progress
-from exactdice.figures import listed, percent, printable
+from exactdice.figures import exact, listed, percent, printable
 from exactdice.games import Files, vocabulary
 from exactdice.query.arguments import Arguments
 from exactdice.query.fighters import Lineup, of_melee
 from exactdice.query.fought import Fought, after_a_round, finished
-from exactdice.report.page import Block, Cell, Page, Table
+from exactdice.report.page import Block, Cell, Glance, Headline, Page, Table
 from exactdice.report.report import Report
 from exactdice.series import work
 
@@ -37,6 +37,10 @@ class Melee(Fought):
     def first_round(self) -> Table:
         rows: list[list[Cell]] = [[name, *ends.values()] for name, ends in self.round.items()]
         return Table(("after one round", *self.round[self.sides[0][0]]), rows)
+
+    def glance(self) -> Glance:
+        wins = zip(self.winners(), self.wins or (), strict=False)
+        return Glance([Headline(name, percent(p), exact(p), "even") for name, p in wins])
 
     def page(self) -> Page:
         blocks = [

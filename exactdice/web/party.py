@@ -1,7 +1,6 @@
 """Changing a party's TOML, and keeping its comments, rules and cards as they are."""
 
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import ModuleType
@@ -30,7 +29,8 @@ def described(text: str) -> dict[str, object]:
         {"name": name, "title": "", "takes": [], **_plain(rule, (str, list))}
         for name, rule in _entries(text, "rule").items()
     ]
-    return {"text": text, "characters": characters, "rules": rules}
+    has_cards = bool(keys_of(text).get("card"))
+    return {"text": text, "characters": characters, "rules": rules, "hasCards": has_cards}
 
 
 def edited(
@@ -67,9 +67,10 @@ def wounded(text: str, name: str, by: int) -> str:
 def loaded(text: str, other: str, *, replaces: bool) -> str:
     """Added, the other's characters and rules take the place of those with their names."""
     learned(other)
-    if not any(_entries(other, table) for table in TABLES):
+    is_whole = replaces or not text.strip()
+    if not any(map(keys_of(other).get, (*TABLES, "card") if is_whole else TABLES)):
         raise ExactDiceError("That file has no characters and no rules.")
-    if replaces or not text.strip():
+    if is_whole:
         return other
     result = text
     for table in (table for table in TABLES if _entries(other, table)):
@@ -147,18 +148,17 @@ def _character(name: str, table: Mapping[str, Any]) -> dict[str, Any]:
 def excerpt(text: str, queries: Sequence[str]) -> str:
     """Only the characters and rules that the queries name, and the rules that those call."""
     learned(text)
-    keys = tomllib.loads(text)
     said = list(queries)
 
     def is_named(name: str) -> bool:
         pattern = re.compile(rf"(?<!\w){re.escape(key(name))}(?!\w)")
         return any(pattern.search(key(line)) for words in said for line in words.split("\n"))
 
-    found = {"character": {n: t for n, t in keys.get("character", {}).items() if is_named(n)}}
+    found = {"character": {n: t for n, t in _entries(text, "character").items() if is_named(n)}}
     found["rule"] = {}
     while new := {
         name: rule
-        for name, rule in keys.get("rule", {}).items()
+        for name, rule in _entries(text, "rule").items()
         if name not in found["rule"] and is_named(name)
     }:
         found["rule"] |= new

@@ -1,10 +1,13 @@
 """One question in all of a game's forms, thrown dice, and the party's rolls."""
 
 import re
+from fractions import Fraction
 
 import pytest
 from playwright.sync_api import expect
 
+from exactdice.figures import percent
+from tests.web.phone import Phone
 from tests.web.samples import WOUNDED_PARTY
 
 SMALL = {"width": 360, "height": 640}
@@ -83,6 +86,16 @@ def test_what_matters_is_in_view_and_whole(served_phone, query, said):
     boxes = keys.evaluate_all("all => all.map((key) => key.getBoundingClientRect().toJSON())")
     floor = page.locator("nav").bounding_box()["y"]
     assert all(box["right"] <= 360 and box["bottom"] <= floor for box in boxes)
+
+
+def test_on_its_side_a_phone_shows_the_keypad_and_says_the_roll_once(browser, server):
+    phone = Phone(browser, server)
+    with phone.page.context:
+        phone.page.set_viewport_size({"width": 640, "height": 360})
+        phone.open("arete 4 vs 7 need 3 rolled 10 7 2 1")
+        phone.shows("Reroll a ten")
+        assert phone.settled().count("showing 10, 7, 2 and 1") == 1
+        expect(phone.page.get_by_role("button", name="Add a 10")).to_be_in_viewport(ratio=1)
 
 
 def test_a_counter_takes_best_play_off_offer(served_phone):
@@ -171,3 +184,6 @@ def test_a_group_roll_and_a_melee(phone, run, tmp_path):
     theirs.get_by_role("combobox").select_option("Inès")
     writes(phone, 'melee "Thug" "Inès" against "Thug target Inès"')
     phone.shows("levels 4", "Fought to the finish")
+    fight = run("melee", "Thug", "Inès", "against", "Thug target Inès", "--with", file, "--json")
+    ours = percent(Fraction(fight.json["wins"][0]))
+    expect(phone.summary.locator(".figures")).to_contain_text(f"{ours} Thug's side wins")

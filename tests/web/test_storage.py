@@ -179,3 +179,16 @@ def test_a_fight_follows_a_new_character_s_fields(served_phone, run, game, taps,
     told = " ".join(run("duel", "Joan", "Ann", "--with", "party.toml").out.split())
     joan = told[told.index("Joan:") : told.index("Ann:")]
     assert all(figure in joan for figure in figures)
+
+
+@pytest.mark.parametrize("name", ["1.0.0/party.toml", "1.1.0/cards-party.toml"])
+def test_a_released_party_of_cards_alone_opens(served_phone, name):
+    phone, content = served_phone, (ROOT / "tests/released" / name).read_bytes()
+    phone.open(view="party")
+    phone.choose_file("Load a file", "party.toml", content)
+    phone.shows('Its cards are under "Cards"')
+    assert phone.download("Save party.toml") == content
+    phone.tap("Cards", role="link")
+    phone.tap("Party")
+    for card in tomllib.loads(content.decode())["card"]:
+        expect(phone.page.frame_locator("iframe").locator("body")).to_contain_text(card["title"])

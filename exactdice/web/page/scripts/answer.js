@@ -95,7 +95,7 @@ export function answerPlace(mark = () => {}) {
     );
     fill(
       details,
-      figures && el("div", { class: "in-full" }, el("h2", {}, title), first && el("p", {}, first)),
+      figures && el("h2", { class: "in-full" }, title),
       further.length > 0 && drawBlock({ kind: "text", lines: further }),
       ...(brief ? tables : []),
     );

@@ -30,6 +30,14 @@ function fileState({ text, filed }) {
   return `Changed since the file that you saved or loaded on ${when}. ${RISK}`;
 }
 
+/** What it holds that this screen does not show. @param {Party} party */
+function elsewhere({ rules, hasCards }) {
+  return [
+    ...(rules.length ? ['Its rules are under "Type".'] : []),
+    ...(hasCards ? ['Its cards are under "Cards".'] : []),
+  ];
+}
+
 /** @param {string} fault */
 function rescue(fault) {
   const afresh = () => confirm("Set it aside, and start an empty party?") && setAside();
@@ -56,7 +64,7 @@ export function keepingPanel() {
     draw() {
       const stored = party();
       if (stored.fault) return void fill(node, ...rescue(stored.fault));
-      state.textContent = fileState(stored);
+      state.textContent = [fileState(stored), ...elsewhere(stored)].join(" ");
       saver.hidden = !stored.text.trim();
       undoer.hidden = !stored.undo;
       undoer.textContent = `${stored.undo?.isRedo ? "Redo" : "Undo"} ${stored.undo?.what}`;

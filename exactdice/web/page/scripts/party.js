@@ -78,7 +78,12 @@ function update(next) {
 }
 
 /** @param {Party} party @returns {Party} */
-const bare = ({ text, characters, rules }) => ({ text, characters, rules });
+const bare = ({ text, characters, rules, hasCards = false }) => ({
+  text,
+  characters,
+  rules,
+  hasCards,
+});
 
 /** @param {Change} change */
 function inWords(change) {

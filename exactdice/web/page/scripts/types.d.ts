@@ -124,7 +124,7 @@ interface Form {
 type Traits = Record<string, number | string | boolean>;
 type Character = { name: string; game: string; traits: Traits; wounds?: number; problem?: string };
 type Rule = { name: string; title: string; takes: string[]; roll: string };
-type Party = { text: string; characters: Character[]; rules: Rule[] };
+type Party = { text: string; characters: Character[]; rules: Rule[]; hasCards?: boolean };
 
 /** What the browser keeps. */
 interface Stored extends Party {

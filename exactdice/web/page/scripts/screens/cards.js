@@ -76,7 +76,8 @@ export function cardsScreen() {
       printInstead(null);
     },
     show(address) {
-      const decks = party().characters.length ? [...site.decks, PARTY] : site.decks;
+      const { characters, hasCards } = party();
+      const decks = characters.length || hasCards ? [...site.decks, PARTY] : site.decks;
       const keyOf = (/** @type {typeof deck} */ one) => one.name || "party";
       const chosen = decks.find((one) => keyOf(one) === address.deck) ?? decks[0];
       const focused = picker.contains(document.activeElement);
