@@ -29,7 +29,7 @@ def described(text: str) -> dict[str, object]:
         {"name": name, "title": "", "takes": [], **_plain(rule, (str, list))}
         for name, rule in _entries(text, "rule").items()
     ]
-    has_cards = bool(keys_of(text).get("card"))
+    has_cards = "card" in keys_of(text)
     return {"text": text, "characters": characters, "rules": rules, "hasCards": has_cards}
 
 

@@ -53,11 +53,9 @@ def _known(is_served: bool) -> dict[str, object]:
 
 
 def _guide(guide: catalogue.Guide, is_served: bool) -> dict[str, object]:
-    def entry(rule: dict[str, str]) -> dict[str, str]:
-        return rule | {"example": _as_typed(rule["example"], is_served)}
-
     sections = [
-        {"name": n, "rules": list(map(entry, rules))} for n, rules in guide["section"].items()
+        {"name": name, "rules": [r | {"example": _as_typed(r["example"], is_served)} for r in part]}
+        for name, part in guide["section"].items()
     ]
     return {"title": guide["title"], "sections": sections}
 

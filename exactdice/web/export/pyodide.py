@@ -79,10 +79,9 @@ def compiled(zips: Mapping[str, bytes], folder: Path, scratch: Path) -> dict[str
     if not node:
         return None
     work = scratch / "zips"
-    write = {work / f"{name}.zip": content for name, content in zips.items()}
     work.mkdir()
-    for path, content in write.items():
-        path.write_bytes(content)
+    for name, content in zips.items():
+        (work / f"{name}.zip").write_bytes(content)
     script = Path(__file__).with_name("compile.mjs")
     done = subprocess.run([node, script, folder / LOADER, work], capture_output=True, text=True)
     if "started" not in done.stdout:
@@ -91,4 +90,4 @@ def compiled(zips: Mapping[str, bytes], folder: Path, scratch: Path) -> dict[str
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2][-200:]
         raise ExactDiceError(f"The installed packages do not run in Pyodide: {cause}")
-    return {path.stem: path.read_bytes() for path in write}
+    return {path.stem: path.read_bytes() for path in work.iterdir()}

@@ -48,9 +48,7 @@ def write_export(folder: Path, given_pyodide: Path | None) -> list[str]:
 
 def _engine(source: Path, zips: Mapping[str, bytes]) -> dict[str, bytes]:
     """Packs are compressed, since a host may compress nothing. scripts/worker.js opens them."""
-    for_python = {
-        name: lzma.compress(content) for name, content in zips.items() if name != "stdlib"
-    }
+    for_python = {name: lzma.compress(zips[name]) for name in zips if name != "stdlib"}
     # These two come before there is a Python, and a browser can only undo gzip.
     for_browser = {
         "wasm": gzip.compress((source / pyodide.WASM).read_bytes(), mtime=0),
