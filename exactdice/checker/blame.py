@@ -55,7 +55,9 @@ def _by_form(
         if alike[1:]:
             samples = [sample for kind in alike for sample in kind.samples][:MOST_SAMPLES]
             shared = _placed(explain(samples), alike)
-            if _is_likelier(shared, _best(first), samples[len(off[0].samples) :]):
+            # The rival account is that one kind has a mistake, and the others are correct.
+            rival = _best(first) + _if_correct(samples[len(off[0].samples) :])
+            if shared.explanations and shared.explanations[0].is_shared and _best(shared) >= rival:
                 yield shared, len(off)
                 continue
         yield first, 1
@@ -86,13 +88,6 @@ def _best(diagnosis: Diagnosis) -> float:
 
 def _if_correct(samples: Sequence[Sample]) -> float:
     return sum(log_likelihood(sample.counts, sample.reported()) for sample in samples)
-
-
-def _is_likelier(shared: Diagnosis, own: float, others: Sequence[Sample]) -> bool:
-    """Than that one kind has a mistake of its own, and the others are correct."""
-    if not (shared.explanations and shared.explanations[0].is_shared):
-        return False
-    return _best(shared) >= own + _if_correct(others)
 
 
 def _form(kind: Kind) -> str:

@@ -34,12 +34,10 @@ class Faulty(NamedTuple):
 
     solve: Callable[[], Odds]
     query: str | None
-    rivals: int = 1
-    """How many values were tried for this one. The best of many fits well partly by luck."""
+    long_shot: int = 1
+    """How much less likely a slip it is: the number of values tried, times how far off it is."""
     number: str = ""
     """Which number of the roll is wrong, if this is not one of the usual mistakes."""
-    distance: int = 1
-    """By how much. A near miss is the likelier slip."""
 
 
 class Explanation(NamedTuple):
@@ -124,9 +122,8 @@ def _accounts(samples: Sequence[Sample], words: Vocabulary) -> dict[Mistakes, di
             for change in tried:
                 mistake = f"{name} is too {'high' if change > 0 else 'low'} by {abs(change)}"
                 query = number.query(change)
-                faulty = Faulty(
-                    partial(_solved, query, words), query, len(tried), name, abs(change)
-                )
+                long_shot = len(tried) * abs(change)
+                faulty = Faulty(partial(_solved, query, words), query, long_shot, name)
                 accounts.setdefault((mistake,), {}).setdefault(sample, faulty)
     return accounts
 
@@ -155,11 +152,8 @@ class _Trial:
         faults = list(self._faults_left(questions))
         mends_faults = bool(faults) and None not in faults and any(s.faults for s in self._samples)
         prediction = tuple(tuple(chances_of(s.counts, o).values()) for s, o in odds.items())
-        if (
-            any(faults)
-            or prediction in self._predictions
-            or not (mends_faults or gain > _NO_BETTER)
-        ):
+        is_better = mends_faults or gain > _NO_BETTER
+        if any(faults) or prediction in self._predictions or not is_better:
             return None
         self._predictions.add(prediction)
         p_values = [fit(sample.counts, faulty).p_value for sample, faulty in odds.items()]
@@ -168,7 +162,7 @@ class _Trial:
         for die, faces in self._faces(questions).items():
             p_values.append(fit(faces, _solved(die, self._words)).p_value)
         question, first = next(iter(questions.values())), next(iter(rolls.values()))
-        likelihood -= log(first.rivals * first.distance)
+        likelihood -= log(first.long_shot)
         p_value = min(min(p_values) * len(p_values), 1)
         query = str(question) if question else None
         return Explanation(

@@ -67,17 +67,11 @@ def _as_counts(tally: Tally, counts: Sequence[Result]) -> None:
             f"{door().option('counts')} needs a query, and a list of whole numbers, 0 or more."
         )
     roll = sample.reported().distribution
-    low, high = roll.min_result, roll.max_result
-    starts_at_zero = low is not None and 0 < low < len(counts) and not any(counts[:low])
-    if low is not None and high is not None and len(counts) == high - low + 1:
-        first = low
-    elif (low == 1 and len(counts) - 1 == high) or (
-        starts_at_zero and high in (None, len(counts) - 1)
-    ):
-        first = 0
-    elif low is not None and high is None:
-        first = low
-    else:
+    low, high, last = roll.min_result, roll.max_result, len(counts) - 1
+    # A list may be indexed by the result, and so start with some that cannot come.
+    starts_at_zero = low is not None and 0 < low <= last and not any(counts[:low])
+    first = 0 if (low, high) == (1, last) or (starts_at_zero and high in (None, last)) else low
+    if first is None or high not in (None, first + last):
         raise ExactDiceError(
             f'It is unclear which results of "{sample.question}" these {len(counts):,} counts '
             "are of. Give one for each result from the lowest up, or write each result beside its "
@@ -94,7 +88,7 @@ def _as_yes_or_no(tally: Tally, samples: Sequence[Sample], *, are_numbers: bool)
     outcomes = samples[0].odds.outcomes
     outcome = SUCCESS if heading in _SUCCEEDED and heading not in outcomes else heading
     if outcome not in outcomes:
-        if are_numbers and not all(_may_be_yes_or_no(sample) for sample in samples):
+        if are_numbers and not all(map(_may_be_yes_or_no, samples)):
             if outcome == SUCCESS:
                 raise ExactDiceError(
                     f"The column {quoted(tally.heading)} says whether each roll succeeded, "

@@ -1,6 +1,6 @@
 """The report of a check: the answer, what is off, the likely mistakes, and how the log was read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
@@ -112,12 +112,12 @@ class Check(Report):
                 if sample.faults and sample in findings.samples:
                     yield f"{place}, {sample.question}: {description}."
         yield from islice(self._impossible(), 2 * _NAMED)
-        said: set[str] = set()
+        worst: dict[str, Test] = {}
         for test in findings.failed:
-            if not (test.fit and test.fit.impossible) and len(said) < 2 * _NAMED:
-                if (subject := _subject(test)) not in said:
-                    yield f"{capitalized(subject)} {self._how(test)} ({_p(test.p_value)})."
-                said.add(subject)
+            if not (test.fit and test.fit.impossible):
+                worst.setdefault(_subject(test), test)
+        for subject, test in islice(worst.items(), 2 * _NAMED):
+            yield f"{capitalized(subject)} {self._how(test)} ({_p(test.p_value)})."
 
     def _impossible(self) -> Iterator[str]:
         for test in self.findings.failed:
@@ -253,20 +253,14 @@ def _cells_table(test: Test, findings: Findings) -> Table:
     first = "result" if len(cells) == len(test.fit.cells) else "some results"
     cells += impossible[:_NAMED]
     tallest = max(max(cell.chance * rolls, Fraction(cell.observed or 1)) for cell in cells)
-
-    def row(cell: Cell) -> Sequence[str | Bar]:
+    rows = []
+    for cell in cells:
         expected = cell.chance * rolls
-        mark = "too many" if cell.observed > expected else "too few"
-        return (
-            cell.label,
-            rounded(expected, 1),
-            Bar(expected / tallest, _BAR_WIDTH),
-            str(cell.observed),
-            Bar(cell.observed / tallest, _BAR_WIDTH),
-            "< impossible" if not cell.chance else f"< {mark}" if cell in off else "",
-        )
-
-    return Table((first, "expected", "", "observed", "", ""), list(map(row, cells)))
+        mark = "< too many" if cell.observed > expected else "< too few"
+        mark = "< impossible" if not cell.chance else mark if cell in off else ""
+        bars = [Bar(size / tallest, _BAR_WIDTH) for size in (expected, cell.observed)]
+        rows.append((cell.label, rounded(expected, 1), bars[0], str(cell.observed), bars[1], mark))
+    return Table((first, "expected", "", "observed", "", ""), rows)
 
 
 def _kinds_table(findings: Findings) -> Table:

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from exactdice.checker.logs.columns import ADDED, MODIFIERS, TAKEN, Column, amount, shows_numbers
+from exactdice.checker.logs import columns
+from exactdice.checker.logs.columns import ADDED, MODIFIERS, TAKEN, Column, Roles, Rows
 from exactdice.checker.logs.notation import printed
 from exactdice.checker.numerals import whole_number
 from exactdice.checker.roster import Roster
@@ -39,15 +40,10 @@ class _Row(NamedTuple):
         return whole_number(self.cells[column.place]) or 0
 
     def added(self, parts: Sequence[tuple[str, Column]]) -> int:
-        return sum(amount(role, self.number(column), bool(self.modifier)) for role, column in parts)
+        return sum(columns.amount(role, self.number(c), bool(self.modifier)) for role, c in parts)
 
 
-def parts(
-    cells: Sequence[Sequence[str]],
-    roles: dict[str, Column],
-    spare: Sequence[Column],
-    roster: Roster,
-) -> dict[str, Column]:
+def parts(cells: Rows, roles: Roles, spare: Sequence[Column], roster: Roster) -> Roles:
     """The dice and the modifiers, by their roles."""
     lists = (c for c in spare if 2 * sum(map(bool, map(_LIST.fullmatch, c.cells))) > len(c.cells))
     dice = next((column for column in lists if column.named(_DICE_NAMES)), None)
@@ -75,7 +71,7 @@ def parts(
     return found | {"dice": dice} if dice else found
 
 
-def _rows(cells: Sequence[Sequence[str]], roles: dict[str, Column], roster: Roster) -> list[_Row]:
+def _rows(cells: Rows, roles: Roles, roster: Roster) -> list[_Row]:
     @cache
     def mean_and_modifier(formula: str) -> tuple[float, int] | None:
         with suppress(ExactDiceError):
@@ -105,7 +101,7 @@ def _adds_up(column: Column, rows: Sequence[_Row], added: Sequence[tuple[str, Co
     right = [
         (row, faces)
         for row, cell in shown
-        if shows_numbers(cell) and (faces := printed(cell).faces)
+        if columns.shows_numbers(cell) and (faces := printed(cell).faces)
         if sum(faces) + row.modifier + row.added(added) == row.total
     ]
     # A copy of the totals agrees with them too, wherever nothing is added.

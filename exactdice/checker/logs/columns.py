@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
-from exactdice.checker.expectation import Result
 from exactdice.checker.logs.notation import DICE, KEEPS, printed, without_modifier
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned, count_of, whole_number
@@ -25,18 +23,24 @@ MODIFIERS, ADDED, TAKEN = "modifiers", "bonuses", "penalties"
 _NOTHING = ("", "-", "no", "n", "false", "0", "none", "normal", "straight", "flat")
 _TYPING = re.compile(r"^[/!]r\w* | *#.*|: .*")
 
+Rows = Sequence[Sequence[str]]
 
-class Column(NamedTuple):
-    place: int
-    name: str | None
-    cells: Sequence[str]
-    """Those that are not blank."""
-    values: Sequence[Result]
-    has_blanks: bool
 
-    @property
-    def label(self) -> str:
-        return quoted(self.name) if self.name else str(self.place + 1)
+class Column:
+    """What a sample of the rows shows of one column."""
+
+    def __init__(self, place: int, name: str | None, rows: Rows, tally: Tally) -> None:
+        self.place, self.name = place, name
+        self.label = quoted(name) if name else str(place + 1)
+        self.cells = [row[place] for row in rows if place < len(row) and row[place].strip()]
+        """Those that are not blank."""
+        self.has_blanks = len(self.cells) < len(rows)
+        self.values = [result for result in map(tally.result, self.cells) if result is not None]
+        self.numbers = [value for value in self.values if isinstance(value, int)]
+        self.counts = [count for count in map(count_of, self.cells) if count is not None]
+        self.is_distinct = len(set(self.values)) == len(self.values)
+        self.strays = sum(number not in tally.roster.likely for number in self.numbers)
+        """How many of its numbers are no likely result."""
 
     def named(self, names: str) -> bool:
         return self.name is not None and bool(re.fullmatch(names, cleaned(self.name)))
@@ -47,45 +51,37 @@ class Column(NamedTuple):
             'as in "1d20+@bonus" or "@{pool}d10>=6", or add a column of formulas.'
         )
 
-    def counts(self) -> list[int]:
-        return [count for count in map(count_of, self.cells) if count is not None]
-
     def could_count(self, rows: int) -> bool:
-        negative = any(isinstance(value, int) and value < 0 for value in self.values)
-        return 2 * len(self.counts()) > rows and (not negative or self.named(COUNT_NAMES))
+        is_signed = min(self.numbers, default=0) < 0 and not self.named(COUNT_NAMES)
+        return 2 * len(self.counts) > rows and not is_signed
 
     def are_percentages(self) -> bool:
         return bool(self.cells) and all(cell.rstrip(") ").endswith("%") for cell in self.cells)
 
-    def distinct(self) -> bool:
-        return len(set(self.values)) == len(self.values)
-
-    def within(self, likely: range) -> bool:
-        return all(isinstance(value, str) or value in likely for value in self.values)
-
     def numbers_rows(self) -> bool:
         """It counts up from 0 or 1, or it only rises or falls for longer than dice would."""
-        numbers = [value for value in self.values if isinstance(value, int)]
-        steps = {b - a for a, b in pairwise(numbers)}
+        numbers, steps = self.numbers, {b - a for a, b in pairwise(self.numbers)}
         if len(numbers) >= LONG_RUN:
             return min(steps) > 0 or max(steps) < 0
         return bool(numbers) and steps <= {1} and (numbers[0] in (0, 1) or self.named(INDEX_NAMES))
 
 
-class Columns:
-    """The columns that are read, by what they hold. The results come first."""
+Roles = dict[str, Column]
+"""The columns that are read, by what they hold. The results come first."""
 
-    def __init__(self, roles: dict[str, Column], tally: Tally) -> None:
-        self._roles, self._tally = list(roles), tally
+
+class Columns:
+    """Turns the rows of a table into records."""
+
+    def __init__(self, roles: Roles, tally: Tally) -> None:
+        self._roles, self._tally = roles, tally
         self.places = [column.place for column in roles.values()]
         self.has_counts, self.has_formulas = "counts" in roles, "formulas" in roles
-        kinds = ((role, role.split()[0]) for role in roles)
-        self._added = [(role, how) for role, how in kinds if how in (MODIFIERS, ADDED, TAKEN)]
-        self._advantage = cleaned(roles["advantage"].name or "") if "advantage" in roles else ""
+        self._added = [role for role in roles if role.startswith((MODIFIERS, ADDED, TAKEN))]
         filled = len(roles["formulas"].cells) if self.has_formulas else 0
         self._names_every_roll = 10 * filled >= 9 * len(roles["results"].cells) and filled > 0
 
-    def add_columns(self, cells: Sequence[Sequence[str]], place_of: PlaceOf) -> None:
+    def add_columns(self, cells: Rows, place_of: PlaceOf) -> None:
         """The cells of each of `places`."""
         if not cells[1:]:
             self._tally.add_cells(cells[0], place_of)
@@ -97,7 +93,9 @@ class Columns:
             except ExactDiceError as error:
                 self._tally.unreadable(error, partial(place_of, index))
             else:
-                self._tally.add_counted(record, row[self._roles.index("counts")], place_of(index))
+                self._tally.add_counted(
+                    record, row[[*self._roles].index("counts")], place_of(index)
+                )
 
     def _records(self, row: Sequence[str]) -> list[Record]:
         cells = dict(zip(self._roles, row, strict=True))
@@ -111,11 +109,11 @@ class Columns:
             formula += "" if " vs " in formula else f" vs {_number(cells['targets'])}"
         if isinstance(roster, Template):
             formula = roster.filled({name: _number(cells[f"@{name}"]) for name in roster.columns})
-        if mode := _advantage(self._advantage, cells.get("advantage", "")):
+        if mode := "advantage" in cells and _mode(self._roles["advantage"], cells["advantage"]):
             formula = formula or (str(roster.asked.question) if roster.asked else "")
             formula += "" if KEEPS.search(formula) else f" {mode}"
         if self._added:
-            formula += _added_to(formula, [(how, cells[role]) for role, how in self._added])
+            formula += _added_to(formula, [(r.split()[0], cells[r]) for r in self._added])
         single = " ".join(cell for role, cell in cells.items() if role.startswith("die "))
         groups = re.split(r"\]\W*\[", cells.get("dice", single))
         dice = tuple(map(printed, groups)) if all(map(shows_numbers, groups)) else ()
@@ -127,11 +125,11 @@ class Columns:
         return [Record(total, formula, dice, is_doubtful=is_changed)]
 
 
-def _advantage(heading: str, cell: str) -> str:
+def _mode(column: Column, cell: str) -> str:
     """The words that the cell adds to the formula, whether or not the notation knows them."""
     if (text := cleaned(cell)) in _NOTHING:
         return ""
-    word = heading if text in ("yes", "y", "true", "1", "x") else text
+    word = cleaned(column.name or "") if text in ("yes", "y", "true", "1", "x") else text
     return {"a": "adv", "d": "dis", "-1": "dis"}.get(word, word)
 
 

@@ -119,10 +119,8 @@ def _with_context(lines: Lines) -> Iterator[tuple[str, tuple[str, str]]]:
 
 
 def _may_be_a_roll(text: str) -> bool:
-    if "Request: " in text or "Roll: `" in text:
-        return True
-    dice = DICE.search(text)
-    return bool(dice and _WHAT_FELL.search(text, dice.end() - 1))
+    shows_a_result = (dice := DICE.search(text)) and _WHAT_FELL.search(text, dice.end() - 1)
+    return bool(shows_a_result) or "Request: " in text or "Roll: `" in text
 
 
 def _records(roster: Roster, lines: tuple[str, str]) -> list[Record]:

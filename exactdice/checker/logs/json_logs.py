@@ -134,8 +134,6 @@ def _fields(record: object) -> Mapping[object, object]:
     """The members of an inner object are columns too, named like "roll.total"."""
     if not isinstance(record, dict):
         return dict(enumerate(record)) if isinstance(record, list) else {}
-    if dict not in map(type, record.values()):
-        return record
     inner = {key: value for key, value in record.items() if isinstance(value, dict)}
     flat = {f"{key}.{name}": v for key, value in inner.items() for name, v in value.items()}
     return {key: value for key, value in record.items() if key not in inner} | flat

@@ -32,7 +32,7 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = "Line {
         start, rest, place = next(cells), cells, "Result {}".format
     if re.search(r"^Name: count, ", start, re.MULTILINE):
         tally.are_counts = True
-    lines = _without_footers(source.within_limit(start), tally).split("\n")
+    lines = _data_in(start, (), tally).split("\n")
     layout = shape.layout_of(lines, tally)
     above = {n: text for n, text in enumerate(lines[: layout.first], 1) if not shape.is_blank(text)}
     if above:
@@ -42,11 +42,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = "Line {
     headings = [text for text in above.values() if not shape.is_underline(text)]
     if headings[1:] and _UNITS.fullmatch(headings[-1]):
         headings.pop()
-    later = (_without_footers(source.within_limit(block), tally) for block in rest)
-    blocks: Iterator[str] = (
-        _without([*above.values()], block, tally)
-        for block in chain(["\n".join(lines[layout.first :])], later)
-    )
+    data = chain(["\n".join(lines[layout.first :])], rest)
+    blocks: Iterator[str] = (_data_in(block, above.values(), tally) for block in data)
 
     def place_of(index: int, earlier: int = 0) -> str:
         return place(layout.first + 1 + earlier + index)
@@ -56,11 +53,8 @@ def read(start: str, rest: Iterable[str], tally: Tally, place: PlaceOf = "Line {
         return
     tally.heading = headings[-1] if headings else ""
     is_named = tally.column is None or cleaned(tally.column) in ("1", cleaned(tally.heading))
-    if (
-        not is_named
-        or isinstance(tally.roster, Template)
-        or (not tally.roster.asked and layout.form != shape.CHAT)
-    ):
+    lacks_rolls = not tally.roster.asked and layout.form != shape.CHAT
+    if not is_named or lacks_rolls or isinstance(tally.roster, Template):
         only = f"The only one is {quoted(tally.heading)}." if headings else "It has no columns."
         raise tally.lacking(None if is_named else tally.column, only)
     if layout.form == shape.HISTOGRAM:
@@ -89,26 +83,22 @@ def _one_to_a_line(blocks: Iterable[str]) -> Iterator[str]:
     for block in (text[at : at + _PIECE] for text in blocks for at in range(0, len(text), _PIECE)):
         whole, _, unfinished = _SEPARATORS.sub("\n", unfinished + block).rpartition("\n")
         yield f"{whole.strip('[]()')}\n"
-        source.within_limit(unfinished)
+        source.require_short_lines(unfinished)
     yield unfinished.strip("])")
 
 
-def _without_footers(block: str, tally: Tally) -> str:
+def _data_in(block: str, headings: Iterable[str], tally: Tally) -> str:
+    """Less pandas' footer, and the headings that come again in logs that were joined."""
+    source.require_short_lines(block)
     # One character is found many times faster than a word is.
     has_sign = ("y" in block and "dtype: " in block) or ("x" in block and " rows x " in block)
     if has_sign and _PANDAS_FOOTER.search(block):
         tally.note("Passed over the footer that pandas prints.")
-        return _PANDAS_FOOTER.sub("", block)
-    return block
-
-
-def _without(headings: Sequence[str], block: str, tally: Tally) -> str:
-    """Logs that were joined, or added to run after run, say their headings again."""
-    for heading in headings:
-        if f"{heading}\n" in block:
-            block, times = re.subn(rf"(?m)^\ufeff?{re.escape(heading)}$", "", block)
-            if times:
-                tally.note(f"Passed over {quoted(heading, 30)} where it comes again.")
+        block = _PANDAS_FOOTER.sub("", block)
+    for heading in (heading for heading in headings if f"{heading}\n" in block):
+        block, times = re.subn(rf"(?m)^\ufeff?{re.escape(heading)}$", "", block)
+        if times:
+            tally.note(f"Passed over {quoted(heading, 30)} where it comes again.")
     return block
 
 

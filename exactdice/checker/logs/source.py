@@ -57,10 +57,9 @@ def text_blocks(stream: io.BufferedReader) -> Iterator[Iterator[str]]:
         text.detach()
 
 
-def within_limit(block: str) -> str:
+def require_short_lines(block: str) -> None:
     for line in (block.partition("\n")[0], block.removesuffix("\n").rpartition("\n")[2]):
         limits.at_most(len(line), limits.LINE_LENGTH, "The length of a line")
-    return block
 
 
 def lines_of(blocks: Iterable[str], longest: int = limits.LINE_LENGTH) -> Iterator[str]:

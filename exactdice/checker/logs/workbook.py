@@ -5,10 +5,10 @@ size, and a kilobyte for each row, so it only tells dates and columns.
 """
 
 import posixpath
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO
-from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
+from typing import IO, Any
+from xml.etree.ElementTree import Element, XMLPullParser
 from zipfile import ZipFile
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
@@ -16,7 +16,6 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import from_excel
 
 from exactdice import limits
-from exactdice.errors import LimitError
 
 _VALUE, _FORMULA, _TEXT, _ROW, _SHEET, _FORMATS, _STYLES = (
     f"{{http://schemas.openxmlformats.org/spreadsheetml/2006/main}}{tag}"
@@ -75,9 +74,7 @@ def _date_styles(elements: Elements) -> set[str]:
     return found
 
 
-def _rows(
-    sheet: IO[bytes], texts: Sequence[str], date_styles: Collection[str]
-) -> Iterator[list[str]]:
+def _rows(sheet: IO[bytes], texts: list[str], date_styles: set[str]) -> Iterator[list[str]]:
     number = 0
     for row in (element for _, element in _elements(sheet, 2) if element.tag == _ROW):
         last, number = number, int(row.get("r") or number + 1)
@@ -94,7 +91,7 @@ def _rows(
         yield cells
 
 
-def _text(cell: Element, texts: Sequence[str], date_styles: Collection[str]) -> str:
+def _text(cell: Element, texts: list[str], date_styles: set[str]) -> str:
     kind, value = cell.get("t", "n"), cell.findtext(_VALUE, "")
     if kind == "n":
         if not value and cell.find(_FORMULA) is not None:
@@ -127,28 +124,20 @@ def _part(
 
 def _elements(part: IO[bytes], depth: int) -> Elements:
     """Those so far below the root. The tree is built a little at a time, and emptied as it goes."""
-    builder, waiting = TreeBuilder(), 0
-    holder, parser = builder.start("holder", {}), XMLParser(target=builder)
+    parser: Any = XMLPullParser(["start", "end"])
+    path, waiting = list[Element](), 0
     while chunk := part.read(_CHUNK):
         parser.feed(chunk)
-        finished = list(_taken_out(holder, depth, is_whole=False))
-        yield from finished
-        waiting = 0 if finished else waiting + len(chunk)
-        if waiting > limits.WORKBOOK_ROW_BYTES:
-            raise LimitError(
-                "One row, text or style of the workbook is past the limit of "
-                f"{limits.WORKBOOK_ROW_BYTES:,} bytes."
-            )
+        waiting += len(chunk)
+        for event, element in parser.read_events():
+            if event == "start":
+                path.append(element)
+                continue
+            path.pop()
+            if len(path) == depth:
+                yield path[-1].tag, element
+            if 0 < len(path) <= depth:
+                path[-1].remove(element)
+                waiting = 0
+        limits.at_most(waiting, limits.WORKBOOK_ROW_BYTES, "The size of one row, text or style")
     parser.close()
-    yield from _taken_out(holder, depth, is_whole=True)
-
-
-def _taken_out(parent: Element, depth: int, *, is_whole: bool) -> Elements:
-    """The last child of an element that is still open may be open too, and so stays."""
-    for child in parent:
-        is_finished = is_whole or child is not parent[-1]
-        if depth:
-            yield from _taken_out(child, depth - 1, is_whole=is_finished)
-        elif is_finished:
-            yield parent.tag, child
-    del parent[:-1]

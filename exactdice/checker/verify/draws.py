@@ -65,8 +65,4 @@ class Draws:
     def drawn(self) -> list[object]:
         """What the latest path has drawn."""
         pairs = enumerate(zip(self.options, self.picks, strict=False))
-        return [
-            self.faces.get(depth, options[pick])
-            for depth, (options, pick) in pairs
-            if pick < len(options)
-        ]
+        return [self.faces.get(i, among[pick]) for i, (among, pick) in pairs if pick < len(among)]

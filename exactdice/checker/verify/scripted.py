@@ -27,20 +27,20 @@ class Scripted(Random):
         super().__init__()
         _REAL_SEED(self, 0)
 
+    def _refuse(self, doing: str) -> None:
+        if not self.is_loading:
+            self._draws.refuse(f"it {doing} while it rolls, so its dice may not be random")
+
     def seed(self, a: object = None, version: int = 2) -> None:
-        if a is not None and not self.is_loading:
-            self._draws.refuse(
-                "it seeds the random source while it rolls, so its dice are not random"
-            )
+        if a is not None:
+            self._refuse("seeds the random source")
 
     def getstate(self) -> tuple[int, ...]:
-        if not self.is_loading:
-            self._draws.refuse("it saves the random source's state, and so may repeat its dice")
+        self._refuse("saves the random source's state")
         return super().getstate()
 
     def setstate(self, state: object) -> None:
-        if not self.is_loading:
-            self._draws.refuse("it sets the random source's state, so its dice are not random")
+        self._refuse("sets the random source's state")
 
     def random(self) -> Any:
         if self.is_loading:
