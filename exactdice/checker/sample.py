@@ -74,7 +74,7 @@ class Sample:
         if result is None and not (self.is_aside or working):
             raise NotTestableError("it has no total, and none follows from its dice.")
         reading = Reading(record, result, working, self.fault_in(working, result), not named)
-        if named and isinstance(result, int) and (record.text or record.is_doubtful):
+        if isinstance(result, int) and (record.text or record.is_doubtful) and not self.is_aside:
             self._require_certain(reading, result)
         return reading
 

@@ -9,6 +9,8 @@ from scipy import stats
 from exactdice import ExactDiceError, LimitError, check
 from tests.checking.campaigns import damaged, opened
 
+MAIDEN = "Ana Request: `[1d20]` Roll: `[17]` Result: `17`"
+
 
 def checked(lines, query=None, **options):
     return check(opened("\n".join(lines)), query, **options).json()
@@ -84,6 +86,58 @@ def test_totals_that_seem_cut_short_are_not_missed():
 def test_words_after_a_table_s_formula_are_not_dropped():
     rows = [f"1d20,{n}" for n in d20s(200)] + ["1d20 halved,0"]
     assert counted(checked(["formula,total", *rows], "1d20")) == ("consistent", 200, 1)
+
+
+@pytest.mark.parametrize(
+    ("headings", "row"),
+    [
+        ("", "1d20: halved,0"),
+        ("", "1d20 # halved,7"),
+        (",notes", "1d20,7,with advantage"),
+        (",notes", "1d20,33,a crit"),
+        (",halved", "1d20,7,yes"),
+        (",is_crit,resisted", "1d20,33,true,"),
+        (",crit,resisted", "1d20,7,,fire"),
+    ],
+)
+def test_a_remark_in_a_table_may_change_the_roll(headings, row):
+    rows = [f"1d20,{n}{',' * headings.count(',')}" for n in d20s(200)]
+    assert counted(checked([f"formula,total{headings}", *rows, row])) == ("consistent", 200, 1)
+
+
+def test_a_doubtful_roll_that_is_not_the_query_s_is_not_unreadable():
+    rows = [f"1d20,{n}," for n in d20s(200)] + ["8d6,40,yes"] * 200
+    assert counted(checked(["formula,total,crit", *rows], "1d20")) == ("consistent", 200, 200)
+
+
+def test_a_critical_beside_one_query():
+    rows = [f"{n},{'yes' if n == 20 else ''}" for n in d20s(200)] + ["33,yes"]
+    assert counted(checked(["total,crit", *rows], "1d20")) == ("consistent", 200, 1)
+
+
+def test_advantage_and_disadvantage_in_columns_of_their_own():
+    found = checked(["formula,adv,dis,total", "1d20,x,,17", "1d20,,x,3", "1d20,,,9"])
+    assert {group["query"] for group in found["groups"]} == {"1d20", "2d20kh1", "2d20kl1"}
+
+
+@pytest.mark.parametrize("formula", ["1d20", "1d20+5"])
+def test_a_key_that_first_comes_late(formula):
+    early = [f'{{"formula": "1d20+1", "total": {n + 1}}}' for n in d20s(2100)]
+    late = f'{{"formula": "{formula}", "modifier": 5, "total": {25 if formula == "1d20" else 6}}}'
+    assert counted(checked([*early, late])) == ("consistent", 2101, 0)
+
+
+@pytest.mark.parametrize(
+    ("whole", "cut"),
+    [
+        ("**Result**: 1d20 (17)\n**Total**: 17", "**Result**: 1d20 (17)\n**Total**: 1"),
+        (MAIDEN, MAIDEN[:-2]),
+        (MAIDEN, MAIDEN[:-16]),
+        (f"[8:00] Ana\n1d4 = 2 = 2\n{'-' * 27}", "(2 + 1d8) * 2 = 1"),
+    ],
+)
+def test_a_named_roller_s_answer_that_is_cut_short(whole, cut):
+    assert counted(checked([whole, cut])) == ("inconclusive", 1, 1)
 
 
 def test_a_first_line_that_is_cut_to_a_bracket_opens_no_json():

@@ -9,7 +9,7 @@ What is copied from the chat is the same, without the marks.
 import re
 
 from exactdice.checker.logs.notation import DICE, printed
-from exactdice.checker.record import NotTestableError, Record
+from exactdice.checker.record import Record
 
 DIALECT = "avrae"
 TOTAL_LINE = re.compile(r"\**Total\**:\** +(\S+)$")
@@ -24,7 +24,8 @@ _WORDS = re.compile(r".*[a-z]{2} +", re.IGNORECASE)
 def records(earlier: str, text: str) -> list[Record]:
     """An empty list for a line that is not Avrae's."""
     if total := TOTAL_LINE.match(text):
-        return [_roll(earlier, total[1]) or _not_understood()] if DICE.search(earlier) else []
+        record = _roll(earlier, total[1]) or Record(None)
+        return [record._replace(text=f"{earlier} {text}")] if DICE.search(earlier) else []
     found, start = [], 0
     for total in _TOTAL.finditer(text):
         working, start = text[start : total.start()].removesuffix(" = "), total.end()
@@ -32,12 +33,8 @@ def records(earlier: str, text: str) -> list[Record]:
         if roll := _roll(working, total[2] or total[3], may_follow_words=is_marked):
             found.append(roll)
         elif DICE.search(working):
-            return [_not_understood()] if is_marked and _GROUP.search(working) else []
+            return [Record(None, text=text)] if is_marked and _GROUP.search(working) else []
     return [] if _GROUP.search(text, start) else found
-
-
-def _not_understood() -> Record:
-    raise NotTestableError("Avrae's working is cut short, or has words in it.")
 
 
 def _roll(text: str, total: str, *, may_follow_words: bool = False) -> Record | None:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from exactdice import limits
 from exactdice.checker.logs import column_sums, shape
 from exactdice.checker.logs.column_sums import MODIFIER_NAMES
-from exactdice.checker.logs.columns import COUNT_NAMES, INDEX_NAMES, Column, Columns, Roles, Rows
+from exactdice.checker.logs.columns import COUNT_NAMES, FLAG_NAMES, INDEX_NAMES, Column, Roles, Rows
 from exactdice.checker.logs.notation import DICE, KEEPS
+from exactdice.checker.logs.remarks import CHANGES, CRITICAL
+from exactdice.checker.logs.rows import RowReader
 from exactdice.checker.meanings import LONG_RUN
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.roster import Template
@@ -21,10 +23,9 @@ _MAYBE_COUNT_NAMES = r"n|times|observed|rolls|number"
 _TOTAL_NAMES = r"(.*\b)?(total|result|net|value|sum|successes|outcome)\b.*"
 _RESULT_NAMES = r"(.*[._])?(result|net|sum|value|successes|outcome)"
 _TARGET_NAMES = r"diff|difficulty|threshold|vs"
-_CHANGING = {
-    "advantage": r"(.*[\W_])?(dis|(dis)?adv(antage)?)(\W.*)?",
-    "changes": r"(is.)?(crit\w*|halved|doubled|resist\w*|reroll\w*|explod\w*)\??",
-}
+_ADVANTAGE_NAMES = r"(.*[\W_])?(dis|(dis)?adv(antage)?)(\W.*)?"
+_REMARK_NAMES = r"(note|comment|remark|description|reason|label)s?"
+_SETTING_NAMES = r"pool|sides|diff|difficulty"
 _MOST_DICE = 100
 _MODES = 4
 _LISTED = 30
@@ -34,7 +35,7 @@ _INDEX = f"|{INDEX_NAMES}"
 Pair = tuple[Column, Column]
 
 
-def choose(header: Sequence[str] | None, rows: Rows, tally: Tally, wanted: str | None) -> Columns:
+def choose(header: list[str] | None, rows: Rows, tally: Tally, wanted: str | None) -> RowReader:
     """From a sample of the rows. Where two readings are possible, it asks and does not guess."""
     width = len(header) if header else max(map(len, rows))
     limits.at_most(width, limits.COLUMNS, "The number of columns")
@@ -76,21 +77,21 @@ def choose(header: Sequence[str] | None, rows: Rows, tally: Tally, wanted: str |
             "should be, the roller drops it."
         )
     tally.heading = asked.name or ""
-    return Columns(roles, tally)
+    return RowReader(roles, tally)
 
 
 def _what_changes_the_roll(spare: Sequence[Column], query: Sample | None) -> Roles:
     """Such a column is used. Beside one query for every row it may not be, and is asked about."""
-    columns = [c for c in spare if not query or len(set(c.cells)) > 1 or c.has_blanks]
-    found = {role: c for role, names in _CHANGING.items() for c in columns if c.named(names)}
-    for column in columns:
+    is_kept, found = query and KEEPS.search(str(query.question)), {}
+    for column in (c for c in spare if not query or len(set(c.cells)) > 1 or c.has_blanks):
         words = set(map(cleaned, column.cells))
-        if len(words) <= _MODES and words & {"advantage", "disadvantage", "adv"}:
-            found.setdefault("advantage", column)
-    for column in columns if query else ():
-        is_kept = column is found.get("advantage") and KEEPS.search(str(query and query.question))
-        if is_kept or (column.values and column.named("pool|sides|diff|difficulty")):
+        is_mode = len(words) <= _MODES and words & {"advantage", "disadvantage", "adv"}
+        is_advantage = is_mode or column.named(_ADVANTAGE_NAMES)
+        is_remark = column.named(_REMARK_NAMES) and re.search(f"{CHANGES}|{CRITICAL}", str(words))
+        if (is_advantage and is_kept) or (query and column.values and column.named(_SETTING_NAMES)):
             raise column.unused()
+        if is_advantage or is_remark or column.named(FLAG_NAMES):
+            found[f"{'advantage' if is_advantage else 'remarks'} {column.place}"] = column
     return found
 
 

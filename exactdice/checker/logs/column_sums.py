@@ -7,9 +7,9 @@ from functools import cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from exactdice.checker.logs import columns
-from exactdice.checker.logs.columns import ADDED, MODIFIERS, TAKEN, Column, Roles, Rows
+from exactdice.checker.logs.columns import Column, Roles, Rows
 from exactdice.checker.logs.notation import printed
+from exactdice.checker.logs.rows import ADDED, MODIFIERS, TAKEN, amount, shows_numbers
 from exactdice.checker.numerals import whole_number
 from exactdice.checker.roster import Roster
 from exactdice.errors import ExactDiceError
@@ -40,7 +40,7 @@ class _Row(NamedTuple):
         return whole_number(self.cells[column.place]) or 0
 
     def added(self, parts: Sequence[tuple[str, Column]]) -> int:
-        return sum(columns.amount(role, self.number(c), bool(self.modifier)) for role, c in parts)
+        return sum(amount(role, self.number(c), bool(self.modifier)) for role, c in parts)
 
 
 def parts(cells: Rows, roles: Roles, spare: Sequence[Column], roster: Roster) -> Roles:
@@ -90,7 +90,8 @@ def _rows(cells: Rows, roles: Roles, roster: Roster) -> list[_Row]:
 
 def _role(column: Column, rows: Sequence[_Row]) -> str:
     """A column that repeats the formula's own modifier is never added to it again."""
-    repeats = [row.number(column) == row.modifier for row in rows if row.modifier]
+    both = (row for row in rows if row.modifier and row.cells[column.place].strip())
+    repeats = [row.number(column) == row.modifier for row in both]
     if column.named(_PENALTY_NAMES):
         return TAKEN
     return MODIFIERS if 10 * sum(repeats) >= 9 * len(repeats) else ADDED
@@ -101,7 +102,7 @@ def _adds_up(column: Column, rows: Sequence[_Row], added: Sequence[tuple[str, Co
     right = [
         (row, faces)
         for row, cell in shown
-        if columns.shows_numbers(cell) and (faces := printed(cell).faces)
+        if shows_numbers(cell) and (faces := printed(cell).faces)
         if sum(faces) + row.modifier + row.added(added) == row.total
     ]
     # A copy of the totals agrees with them too, wherever nothing is added.

@@ -69,14 +69,14 @@ def records(earlier: str, text: str) -> list[Record]:
     answer = text if earlier else request[3]
     # The older form sets a group's explosions apart as "[6], [1]", and its groups as "[6][1]".
     total, groups = _TOTAL.search(answer), _DICE.findall(answer)
-    if not (total or groups):
+    if not (total or groups or "Roll: " in answer):
         return []
     is_short = len(request[2]) <= limits.QUERY_LENGTH
     formula = is_short and _translated(_spelt_out(request[2]), is_older=bool(request[1]))
     if not formula:
         raise NotTestableError(f"Dice Maiden's {quoted(request[2])} has no sure meaning here.")
     dice = () if "df" in formula else tuple(map(printed, groups))  # Fudge dice show as signs.
-    return [Record(total and total[1], formula, dice, OURS)]
+    return [Record(total and total[1], formula, dice, OURS, text=answer)]
 
 
 def _spelt_out(request: str) -> str:

@@ -167,7 +167,7 @@ def read_export(blocks: Iterable[str], tally: Tally) -> None:
 def _exported(text: str) -> list[Record]:
     """A roll is a line such as "1d8 + 2d6 + 3 = 5 + 9 + 3 = 17"."""
     found = _EXPORTED_ROLL.fullmatch(text)
-    if not found and DICE.match(text):
+    if not found and DICE.match(text.lstrip("({-+*/ 0123456789")):
         raise NotTestableError("it is cut short, or is no roll of Foundry's own.")
     if not found or not DICE.search(found[1]):
         return []

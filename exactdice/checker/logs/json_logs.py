@@ -9,6 +9,7 @@ from typing import Any
 from exactdice.checker.batches import BATCH, batches
 from exactdice.checker.logs import column_choice
 from exactdice.checker.logs.json_source import Events, items_among, lines, parsed
+from exactdice.checker.logs.rows import RowReader
 from exactdice.checker.meanings import only_row_numbers
 from exactdice.checker.record import Record
 from exactdice.checker.tally import Tally
@@ -103,11 +104,16 @@ def _add_members(members: Iterator[tuple[str, str]], tally: Tally) -> bool:
 def _add_values(values: Iterator[list[Any]], tally: Tally, column: str | None) -> None:
     """Batches of results, or of records whose keys or places are columns."""
     first, chosen, done = next(values, []), None, 0
-    keys = list(dict.fromkeys(key for record in first[:BATCH] for key in _fields(record)))
-    if keys and isinstance(first[0], dict | list):
+    sample, keys = first[:BATCH], list[object]()
+
+    def choose() -> RowReader:
+        keys[:] = dict.fromkeys([*keys, *chain.from_iterable(map(_fields, sample))])
         header = list(map(str, keys)) if isinstance(first[0], dict) else None
-        rows = list(zip(*_cells(first[:BATCH], keys), strict=True))
-        chosen = column_choice.choose(header, rows, tally, column)
+        rows = list(zip(*_cells(sample, keys), strict=True))
+        return column_choice.choose(header, rows, tally, column)
+
+    if any(map(_fields, sample)) and isinstance(first[0], dict | list):
+        chosen = choose()
     elif first and (column is not None or not tally.roster.asked):
         raise tally.lacking(column, "It is a plain list.")
 
@@ -115,6 +121,11 @@ def _add_values(values: Iterator[list[Any]], tally: Tally, column: str | None) -
         return f"Record {done + index + 1}"
 
     for batch in chain([first], values):
+        # A key such as "modifier" may first come late in the log, and change its rolls.
+        named = batch if chosen and chosen.has_formulas else []
+        if late := [record for record in named if _fields(record).keys() - keys]:
+            sample = late[:BATCH] + sample[:BATCH]
+            chosen = choose()
         if chosen:
             chosen.add_columns(_cells(batch, [keys[index] for index in chosen.places]), place)
         else:
@@ -134,6 +145,8 @@ def _fields(record: object) -> Mapping[object, object]:
     """The members of an inner object are columns too, named like "roll.total"."""
     if not isinstance(record, dict):
         return dict(enumerate(record)) if isinstance(record, list) else {}
+    if dict not in map(type, record.values()):
+        return record
     inner = {key: value for key, value in record.items() if isinstance(value, dict)}
     flat = {f"{key}.{name}": v for key, value in inner.items() for name, v in value.items()}
     return {key: value for key, value in record.items() if key not in inner} | flat

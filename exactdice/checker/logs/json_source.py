@@ -26,13 +26,21 @@ Events = Iterator[tuple[str, str, Any]]
 """Each has a path, a kind and a value."""
 
 
-class _Gauge:
-    """Measures JSON on its way to a parser, which has no limits of its own."""
+class _Text:
+    """A file of JSON that is measured on its way to the parser, which has no limits of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, blocks: Iterable[str] = ()) -> None:
+        self._chunks = _cut_at_commas(blocks)
         self._depth, self._is_in_string = 0, False
         self.length = self.values = 0
-        """Of the record that is unfinished."""
+        """Of what the parser has taken since it last gave anything back."""
+
+    def read(self, size: int) -> bytes:
+        _require_small(self.length, self.values)
+        # With a size of 0, the parser only asks whether this is text or bytes.
+        data = next(self._chunks, b"") if size else b""
+        self.measure(data)
+        return _strict(data) or (data and b" ")
 
     def measure(self, data: bytes) -> None:
         unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
@@ -51,18 +59,13 @@ def parsed(blocks: Iterable[str], parser: str, *path: str, **options: bool) -> I
     """What one of ijson's parsers, such as "items", finds in each block."""
     import ijson
 
-    found, gauge = ijson.sendable_list(), _Gauge()
-    coroutine = getattr(ijson, f"{parser}_coro")(found, *path, **options)
+    text, found = _Text(blocks), list[Any]()
     try:
-        for data in _cut_at_commas(blocks):
-            gauge.measure(data)
-            coroutine.send(_strict(data) or b" ")
-            if found:
-                yield found.copy()
-                found.clear()
-                gauge.length = gauge.values = 0
-            _require_small(gauge.length, gauge.values)
-        coroutine.close()
+        for item in getattr(ijson, parser)(text, *path, **options):
+            if text.length:  # the parser has gone on to another block
+                yield from [found] if found else []
+                found, text.length, text.values = [], 0, 0
+            found.append(item)
     except ijson.JSONError as error:
         cause = quoted(str(error).partition("(right here)")[0], 120)
         raise ExactDiceError(f"The log is not valid JSON, or is cut short: {cause}.") from None
@@ -90,9 +93,9 @@ def lines(blocks: Iterable[str], tally: Tally) -> Iterator[tuple[int, Any]]:
 def loads(text: str) -> Any:
     """One record. Past a limit it raises a ValueError, as it does for damage."""
     if text.count("[") + text.count("{") > limits.LOG_NESTING:
-        gauge = _Gauge()
-        gauge.measure(text.encode(errors="replace"))
-        _require_small(gauge.length, gauge.values)
+        measured = _Text()
+        measured.measure(text.encode(errors="replace"))
+        _require_small(measured.length, measured.values)
     return json.loads(text)
 
 
@@ -131,7 +134,7 @@ def _cut_at_commas(blocks: Iterable[str]) -> Iterator[bytes]:
         text = waiting + block
         odd_backslash = (len(text) - len(text.rstrip("\\"))) % 2
         cut = text.rfind(",") if following and "," in block[1:] else len(text) - odd_backslash
-        yield text[:cut].encode()
+        yield from [text[:cut].encode()] if cut else []
         waiting = text[cut:]
 
 

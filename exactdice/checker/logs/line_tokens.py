@@ -12,8 +12,7 @@ import re
 from typing import NamedTuple
 
 from exactdice.checker.logs.notation import DICE
-
-CRITICAL = r"\bcrit(?:ical|s)?\b"
+from exactdice.checker.logs.remarks import CRITICAL
 
 _TERM = rf"{DICE.pattern}(?:[a-z0-9!<>]|(?<![0-9 ])=|=(?=[0-9]+[a-z!<>:]))*"
 _FACE = r"-?[0-9]{1,9}[*!_^dhlprouv]{0,4}"

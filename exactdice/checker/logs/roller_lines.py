@@ -13,8 +13,9 @@ import re
 from itertools import pairwise
 
 from exactdice.checker.expectation import result_in
-from exactdice.checker.logs.line_tokens import CRITICAL, Tokens, tokens_of
+from exactdice.checker.logs.line_tokens import Tokens, tokens_of
 from exactdice.checker.logs.notation import DICE, printed, size_of, without_modifier
+from exactdice.checker.logs.remarks import CHANGES, CRITICAL, may_change
 from exactdice.checker.numerals import plain
 from exactdice.checker.record import Record
 from exactdice.checker.roster import Roster
@@ -36,17 +37,6 @@ _NEXT_ROLL = re.compile(
 )
 _NEXT_RESULT = re.compile(rf".*?[gG]o?n{_ENDS}(?=[,p][^gG]*[gG]o?n)")
 
-# Outside the formula, these may have changed the roll. A rule may only repeat its modifiers.
-_RULES = re.compile(
-    r"\b(?:dis|(?:dis)?adv(?:antage)?|keep|drop|highest|lowest|best|worst|reroll\w*)\b",
-    re.IGNORECASE,
-)
-_HAS_RULES = re.compile(r"d[0-9]+ ?[a-z!]|adv|dis", re.IGNORECASE)
-_CHANGES = re.compile(
-    rf"{_RULES.pattern}|\b(?:half|halved|doubled|twice|resist\w*|plus|minus|times)\b"
-    r"|\bx ?[0-9]\b|\b[0-9] ?x\b",
-    re.IGNORECASE,
-)
 _POOL = re.compile(r"(?!1d)[0-9]+d[0-9]+(?P<target> (?:vs|diff|tn|target).*)?", re.IGNORECASE)
 _SUCCESSES = re.compile(r"\b(1 (success|hit)|successes|[0-9] hits)\b(?! [AD]C)", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<!rolls)(?<!rolled)(?<=[a-z])$")
@@ -58,7 +48,7 @@ _DICE_FIRST = re.compile(rf"(\[[^\]]*\]) ?({DICE.pattern}\S*)")
 _MARKUP = re.compile(r"\*\*|~~|`")
 _BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)")
 _LABEL = re.compile(
-    rf"^(?:(?!{DICE.pattern}|{CRITICAL}|{_CHANGES.pattern}|\w+\()(?:\w++|[^\w\n={{]))*"
+    rf"^(?:(?!{DICE.pattern}|{CRITICAL}|{CHANGES}|\w+\()(?:\w++|[^\w\n={{]))*"
     r"(?:[:,\]]|(?<= rolls)|(?<= rolled)) (?=[0-9]*d[0-9])",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -157,9 +147,8 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
         is_prose = is_total_first or remark.text[:1].islower() or _SENTENCE.search(label.text)
         is_clear = bool(total) and not (has_other_numbers or (is_prose and not in_prose))
         is_clear = is_clear and "?" not in remark.text
-    if not (is_clear and _WORKING.fullmatch(working.kinds)) or _is_changed(
-        formula, label, named, rest
-    ):
+    is_clear = is_clear and bool(_WORKING.fullmatch(working.kinds))
+    if not is_clear or _is_changed(formula, label, named, rest):
         return Record(None, text=tokens.text)
     may_be_doubled = "d20" not in formula and re.search(CRITICAL, tokens.line, re.IGNORECASE)
     is_doubtful = has_other_numbers or bool(may_be_doubled)
@@ -178,8 +167,7 @@ def _is_changed(formula: str, label: Tokens, named: Tokens, rest: Tokens) -> boo
     """Whether the formula may be only a part of the roll, as in "STR + 1d20" or "half of 8d6"."""
     aside = " ".join([label.text, *named.each("t"), rest.text])
     is_joined = named.kinds[0] == "o" and (formula[0] != "-" or label.kinds.endswith("w"))
-    changes = _CHANGES.search(_RULES.sub("", aside) if _HAS_RULES.search(formula) else aside)
-    return bool(is_joined or changes or _UNCLEAR.match(named.text))
+    return bool(is_joined or may_change(formula, aside) or _UNCLEAR.match(named.text))
 
 
 def _counts_successes(

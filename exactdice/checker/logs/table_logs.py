@@ -9,7 +9,8 @@ from itertools import chain, islice
 from operator import itemgetter
 
 from exactdice.checker.batches import BATCH
-from exactdice.checker.logs import column_choice, columns, shape
+from exactdice.checker.logs import column_choice, shape
+from exactdice.checker.logs.rows import RowReader
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.tally import TOTALS, PlaceOf, Tally
 from exactdice.errors import ExactDiceError
@@ -68,7 +69,7 @@ def _place(place: PlaceOf, start: int, batch: Rows, index: int) -> str:
     return place(start + index + "".join(chain.from_iterable(batch[:index])).count("\n"))
 
 
-def _add(batch: Rows, width: int, chosen: columns.Columns, tally: Tally, place: PlaceOf) -> None:
+def _add(batch: Rows, width: int, chosen: RowReader, tally: Tally, place: PlaceOf) -> None:
     last = range(0 if chosen.has_counts else len(batch))[-5:]
     summaries = [index for index in last if _is_summary(batch[index], batch)]
     if set(map(len, batch)) == {width} and not summaries:
