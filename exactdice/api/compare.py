@@ -15,7 +15,7 @@ from exactdice.games import File, Files, vocabulary
 from exactdice.query.chart import chart_of, series_name
 from exactdice.query.compared import Compared, compared, with_and_without_house_rules
 from exactdice.query.comparison import Comparison, Side
-from exactdice.query.grid import change, grid, unchosen
+from exactdice.query.grid import UnchosenError, change, grid
 from exactdice.query.question import solved, working_out
 from exactdice.query.ranges import cells_of, require_alike
 from exactdice.query.totals import Roll
@@ -89,7 +89,7 @@ def _changes(
         shown = None if before.is_by_outcome else before.show
         afters = {n: grid(one, shown) for n, one in zip(names[1:], others, strict=True)}
     if before.is_by_outcome and (plot or any(g.columns != before.columns for g in afters.values())):
-        raise unchosen(before.columns)
+        raise UnchosenError(before.columns)
     grids = [replace(change(before, after), title=name) for name, after in afters.items()]
     texts = (f"{r.name}={a.text}" if r.name else a.text for r, a in zip(rolls, asked, strict=True))
     command = build.command_line("compare", *texts, *words.flags, show=show, title=title)

@@ -21,14 +21,10 @@ _ROUNDED = "A standard deviation is the root of the exact variance, cut at the e
 class UnchosenError(ExactDiceError):
     """A grid has room for one named outcome, and none was chosen."""
 
-    best: str
-
-
-def unchosen(outcomes: Sequence[object]) -> UnchosenError:
-    names = [str(name) for name in outcomes[: limits.LIST_LENGTH]]
-    error = UnchosenError(f"Say which outcome to show: {listed(map(quoted, names), 'or')}.")
-    error.best = names[0]
-    return error
+    def __init__(self, outcomes: Sequence[object]) -> None:
+        names = [quoted(str(name)) for name in outcomes[: limits.LIST_LENGTH]]
+        super().__init__(f"Say which outcome to show: {listed(names, 'or')}.")
+        self.best = str(outcomes[0])
 
 
 def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
@@ -83,7 +79,7 @@ def grid(asked: Ranged, show: str | None = None, also: str = "") -> Grid:
 def _by_outcome(asked: Ranged, names: Sequence[str], also: str) -> Grid:
     """With no success to show, each named outcome is a column."""
     if len(asked.axes) > 1 or also:
-        raise unchosen(names)
+        raise UnchosenError(names)
     first = grid(asked, names[0])
     # Of several results, a combination may be possible in only some of the cells.
     found = [odds.outcomes for odds in map(solved, asked.questions)]

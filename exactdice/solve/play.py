@@ -16,12 +16,9 @@ from exactdice.solve.chains import NeverEndsError, endings
 from exactdice.solve.garbage import uncollected
 from exactdice.solve.graph import State, components, each_component
 from exactdice.solve.policy_iteration import Node, Pick, Roll, endless_part, solve_loop
-from exactdice.solve.values import Value, first_best, fractions_of, value_of, weighted
+from exactdice.solve.values import Value, first_best, weighted
 
 Label = TypeVar("Label", bound=Hashable)
-
-Worth = tuple[Fraction, ...]
-"""What the player wants, most important first. Later parts only break ties."""
 
 
 class Turn(NamedTuple, Generic[State, Label]):
@@ -30,7 +27,7 @@ class Turn(NamedTuple, Generic[State, Label]):
     options: Mapping[Label, Cases[State]]
     is_opponent: bool = False
     """The opponent wants the worth low."""
-    gain: Worth = ()
+    gain: Fraction | None = None
     """What a plain roll adds to the payoff."""
 
 
@@ -46,7 +43,7 @@ class Play(Generic[State, Label]):
         self,
         start: Cases[State],
         turn: Callable[[State], Turn[State, Label] | None],
-        payoff: Callable[[State], Worth],
+        payoff: Callable[[State], Fraction],
     ) -> None:
         self._start, self._turn, self._payoff = start, turn, payoff
         self._numbers: dict[State | Cases[State], int] = {}
@@ -64,26 +61,21 @@ class Play(Generic[State, Label]):
             self._solve(component)
         self.worth = self.worth_of(start)
 
-    def worth_of(self, option: Cases[State]) -> Worth:
+    def worth_of(self, option: Cases[State]) -> Fraction:
         """What any mixture of the states in reach is worth, with best play after it."""
-        return fractions_of(self._expected(self._roll(option)))
+        return work.fraction(*self._expected(self._roll(option)))
 
     def chosen(self, state: State) -> tuple[Label, Cases[State]] | None:
         """The best option and where it leads, or None at an ending."""
         number = self._numbers[state]
-        if (options := self._options.get(number)) is None:
-            return None
-        picked = self._picked.get(number)
-        for pair in options.items():
-            if picked is None or self._numbers[pair[1]] == picked:
-                break
-        return pair
+        options, picked = self._options.get(number, {}).items(), self._picked.get(number)
+        return next((o for o in options if picked is None or self._numbers[o[1]] == picked), None)
 
     def step(self, state: State) -> Cases[State] | None:
         choice = self.chosen(state)
         return choice[1] if choice else None
 
-    def worth_by(self, payoff: Callable[[State], Worth]) -> Worth:
+    def worth_by(self, payoff: Callable[[State], Fraction]) -> Fraction:
         """What this same play is worth by another payoff, with no gains."""
 
         def turn(state: State) -> Turn[State, int] | None:
@@ -110,10 +102,6 @@ class Play(Generic[State, Label]):
                 known.append(place)
         return found
 
-    def _nodes(self, options: Iterable[Cases[State]]) -> list[int]:
-        known = self._numbers.get
-        return [known(option) or self._node(option) for option in options]
-
     def _node(self, option: Cases[State]) -> int:
         """An option that leaves nothing to chance is the state that it leads to."""
         is_sure = option.all_ways == 1 == len(option.ways)
@@ -126,15 +114,16 @@ class Play(Generic[State, Label]):
             node: Node = self._roll(place)
         elif (turn := self._turn(place)) is None:
             work.spend(work.MOVE)
-            self._values[number] = value_of(self._payoff(place))
+            self._values[number] = self._payoff(place).as_integer_ratio()
             return ()
         else:
             self._options[number] = options = turn.options
             if len(options) > 1:
-                node = Pick(self._nodes(options.values()), turn.is_opponent)
+                known = self._numbers.get
+                node = Pick([known(o) or self._node(o) for o in options.values()], turn.is_opponent)
             elif turn.gain:
                 node = self._roll(*options.values())._replace(gain=~number)
-                self._values[~number] = value_of(turn.gain)
+                self._values[~number] = turn.gain.as_integer_ratio()
             else:
                 node = self._roll(*options.values())
         work.spend(work.MOVE + 2 * work.PAIR * len(node.afters))
@@ -161,13 +150,8 @@ class Play(Generic[State, Label]):
             values[number], self._picked[number] = values[best], best
 
     def _expected(self, roll: Roll) -> Value:
-        offers = [self._values[after] for after in roll.afters]
-        value = weighted(roll.ways, offers, roll.all_ways) if offers else self._nothing()
+        value = weighted(roll.ways, [self._values[after] for after in roll.afters], roll.all_ways)
         return value if roll.gain is None else weighted([1, 1], [value, self._values[roll.gain]], 1)
-
-    def _nothing(self) -> Value:
-        parts = len(next(iter(self._values.values()), (1, 0))) - 1
-        return 1, *[0] * parts
 
     def _solve_loop(self, nodes: Mapping[int, Node]) -> None:
         for number in sorted(endless_part(nodes)):
@@ -176,6 +160,6 @@ class Play(Generic[State, Label]):
         outside = {after for node in nodes.values() for after in node.afters} - nodes.keys()
         outside.update([~number for number in nodes if ~number in self._values])
         exits = {number: self._values[number] for number in outside}
-        values, picked = solve_loop(nodes, exits or {len(self._places): self._nothing()})
+        values, picked = solve_loop(nodes, exits or {len(self._places): (0, 1)})
         self._values |= values
         self._picked |= picked

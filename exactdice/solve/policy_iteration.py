@@ -73,26 +73,16 @@ def solve_loop(
 ) -> tuple[dict[int, Value], dict[int, int]]:
     """Each node's value, and where each pick leads. Every way of playing must reach an exit."""
     loop = _Loop(nodes)
-    bottoms, *parts = zip(*exits.values(), strict=True)
-    common = lcm(*set(bottoms))
+    bottoms = {bottom for _, bottom in exits.values()}
+    common = lcm(*bottoms)
     size = common.bit_length()
     work.spend(work.products(2 * len(exits), size, (size - min(bottoms).bit_length()) // 2))
-    factors = {bottom: common // bottom for bottom in set(bottoms)}
-    units, columns = [], []
-    for part in parts:
-        loop.keep_equal_options()
-        tops = {n: top * factors[low] for n, top, low in zip(exits, part, bottoms, strict=True)}
-        units.append(loop.solve(tops))
-        columns.append([loop.tops[number] for number in nodes])
-    unit = lcm(*units)
-    work.spend(work.fractions(1, size) + work.products(3 * len(nodes), size, unit.bit_length()))
-    shared = gcd(common * unit, *[top for column in columns for top in column])
-    columns = [
-        [top * (unit // own) // shared for top in column]
-        for own, column in zip(units, columns, strict=True)
-    ]
-    values = zip([common * unit // shared] * len(nodes), *columns, strict=True)
-    return dict(zip(nodes, values, strict=True)), loop.policy
+    factors = {bottom: common // bottom for bottom in bottoms}
+    unit = loop.solve({number: top * factors[bottom] for number, (top, bottom) in exits.items()})
+    work.spend(work.fractions(1, size) + work.products(2 * len(nodes), size, unit.bit_length()))
+    shared = gcd(common * unit, *[loop.tops[number] for number in nodes])
+    bottom = common * unit // shared
+    return {number: (loop.tops[number] // shared, bottom) for number in nodes}, loop.policy
 
 
 class _Loop:
@@ -111,13 +101,6 @@ class _Loop:
         """If the exits and the guesses are multiples of this, a sweep leaves no remainder."""
         self.tops: dict[int, int] = {}
         self.policy: dict[int, int] = {}
-
-    def keep_equal_options(self) -> None:
-        """A later part of the worth only breaks the ties of the one that has been solved."""
-        for place, (slot, node) in enumerate(self._order if self.tops else ()):
-            if isinstance(node, Pick):
-                equal = [after for after in node.afters if self.tops[after] == self.tops[slot]]
-                self._order[place] = slot, node._replace(afters=equal)
 
     def solve(self, exits: Mapping[int, int]) -> int:
         """Find `tops` and `policy`, and return what the exits had to be multiplied by."""

@@ -103,7 +103,7 @@ def test_states_with_no_way_out_are_refused(steps, stuck):
 @pytest.mark.parametrize("seed", range(40))
 def test_best_play_is_the_best_of_every_policy_against_every_reply(seed):
     source, size = random.Random(seed), 4
-    pays = [tuple(Fraction(source.randrange(-1, 2), 3) for _ in "ab") for _ in range(3)]
+    pays = [Fraction(source.randrange(-1, 2), 3) for _ in range(3)]
     turns = [
         Turn(
             {k: random_row(source, state, size + 3, source.random() < 0.1) for k in "xy"},
@@ -118,11 +118,11 @@ def test_best_play_is_the_best_of_every_policy_against_every_reply(seed):
     replies = {}
     for policy, chances in ends.items():
         own = tuple(k for t, k in zip(turns, policy, strict=True) if not t.is_opponent)
-        replies.setdefault(own, []).append(tuple(chances[0, :] * sympy.Matrix(pays)))
+        replies.setdefault(own, []).append(chances[0, :].dot(pays))
     play = Play(sure(0), dict(enumerate(turns)).get, lambda end: pays[end - size])
     assert play.worth == max(map(min, replies.values()))
     played = ends[tuple(play.policy.get(state, "x") for state in range(size))][0, :]
-    assert tuple(played * sympy.Matrix(pays)) == play.worth
+    assert played.dot(pays) == play.worth
     assert [play.endings.chances().get(size + end, 0) for end in range(3)] == list(played)
 
 
@@ -131,7 +131,7 @@ def test_best_play_is_the_best_of_every_policy_against_every_reply(seed):
 def test_of_equal_options_the_first_is_taken_and_only_states_in_reach_are_told(labels, is_opponent):
     options = {"x": Cases({"a": 1, 1: 1}), "y": sure("b")}
     turns = {"a": Turn({k: options[k] for k in labels}, is_opponent), "b": Turn({"z": sure(1)})}
-    play = Play(sure("a"), turns.get, lambda end: (Fraction(end),))
+    play = Play(sure("a"), turns.get, lambda end: Fraction(end))
     assert play.policy == ({"a": "x"} if labels == "xy" else {"a": "y", "b": "z"})
 
 
@@ -141,7 +141,7 @@ def test_a_game_that_can_be_played_for_ever_is_refused():
         "b": Turn({"stop": sure(0), "pass": sure("a")}, is_opponent=True),
     }
     with pytest.raises(NeverEndsError) as refusal:
-        Play(sure("a"), turns.get, lambda end: (Fraction(end),))
+        Play(sure("a"), turns.get, lambda end: Fraction(end))
     assert refusal.value.state == "a"
 
 
@@ -170,9 +170,9 @@ def test_pig_for_two_agrees_with_value_iteration():
                 for option in options.values()
             )
         bounds.append(worth[0, 0, 0, 0])
-    play = Play(sure((0, 0, 0, 0)), turn, lambda end: (Fraction(1 - end[0]),))
-    assert bounds == pytest.approx([float(play.worth[0])] * 2, abs=1e-10)
-    assert play.endings.mapped(lambda end: end[0]).chances()[0] == play.worth[0]
+    play = Play(sure((0, 0, 0, 0)), turn, lambda end: Fraction(1 - end[0]))
+    assert bounds == pytest.approx([float(play.worth)] * 2, abs=1e-10)
+    assert play.endings.mapped(lambda end: end[0]).chances()[0] == play.worth
     assert "hold" in play.policy.values()
 
 

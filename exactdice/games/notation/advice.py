@@ -32,7 +32,7 @@ from exactdice.report.result_table import left_out
 from exactdice.series import work
 
 _LONGEST_OPTION, _LONGEST_RULE = 24, 220
-_MOST_DECISIONS, _MOST_OPTIONS_IN_A_RULE, _MOST_RULES = 5000, 6, 4
+_MOST_DECISIONS, _MOST_RULES = 5000, 4
 _LIKELIEST, _OPTIONS_SHOWN, _OPTIONS_LISTED = 4, 5, 100
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -60,10 +60,8 @@ class Advice:
             return [left_out("The advice", error)]
 
     def data(self) -> Mapping[str, object]:
-        options = [
-            {"pick": option if isinstance(option, int) else list(option), "worth": worth}
-            for option, worth in self._ranking[:_OPTIONS_LISTED]
-        ]
+        best = self._ranking[:_OPTIONS_LISTED]
+        options = [{"pick": o if isinstance(o, int) else list(o), "worth": w} for o, w in best]
         return {"options": options} if options else {}
 
     def options(self, *, is_mean: bool) -> Iterator[Block]:
@@ -195,11 +193,7 @@ class Advice:
                 ({**seen, pool: _pool(cast(Members, d.choice.pool))}, d) for seen, d in ordered
             ]
         ways.append([(seen, self._words(*decision)) for seen, decision in ordered])
-        rules = [
-            rule_for(rows, *_verb(choice))
-            for rows in ways
-            if len({words for _, words in rows}) <= _MOST_OPTIONS_IN_A_RULE and _is_decided(rows)
-        ]
+        rules = filter(None, (rule_for(rows, *_verb(choice)) for rows in ways))
         return min([rule for rule in rules if len(rule) <= _LONGEST_RULE], key=len, default=None)
 
 
@@ -275,9 +269,3 @@ def _faces_words(kept: set[Face], left: set[Face]) -> str:
     faces = sorted(kept | left, key=lambda face: (isinstance(face, str), face))
     runs = [list(run) for is_kept, run in groupby(faces, kept.__contains__) if is_kept]
     return f"each member that is {listed([stretch(run, faces) for run in runs], 'or')}"
-
-
-def _is_decided(rows: Sequence[Row]) -> bool:
-    """Whether what is seen settles what is taken."""
-    pairs = {(frozenset(seen.items()), words) for seen, words in rows}
-    return len(pairs) == len(dict(pairs))

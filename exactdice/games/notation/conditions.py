@@ -15,15 +15,16 @@ from exactdice.pools.pool import Shown
 Row = tuple[Mapping[str, Value], str]
 """What the player sees, and the words for what they take."""
 
-_MOST_REPEATS = 6
+_MOST_OPTIONS, _MOST_REPEATS = 6, 6
 
 
-def rule_for(rows: Sequence[Row], who: str, verb: str) -> str:
-    """What comes last among the rows is what is done otherwise."""
+def rule_for(rows: Sequence[Row], who: str, verb: str) -> str | None:
+    """The last of the rows is what is done otherwise. None if no short rule can cover them."""
     *others, last = dict.fromkeys(option for _, option in rows)
     if not others:
         return f"{who}always {verb} {last}"
-    names = _telling(rows)
+    if len(others) >= _MOST_OPTIONS or not _is_settled(rows, names := _telling(rows)):
+        return None
     clauses = [f"{o} when {', or when '.join(_clauses(rows, names, o))}" for o in others]
     return "; ".join([*(f"{who}{verb} {c}" for c in clauses), f"otherwise {who}{verb} {last}"])
 
@@ -34,10 +35,15 @@ def _telling(rows: Sequence[Row]) -> list[str]:
     names.sort(key=lambda name: len({seen.get(name) for seen, _ in rows}))
     for name in list(names):
         rest = [other for other in names if other != name]
-        pairs = {(tuple(seen.get(other) for other in rest), option) for seen, option in rows}
-        if rest and len(pairs) == len(dict(pairs)):
+        if rest and _is_settled(rows, rest):
             names = rest
     return names
+
+
+def _is_settled(rows: Sequence[Row], names: Sequence[str]) -> bool:
+    """Whether these things settle what is taken."""
+    pairs = {(tuple(map(seen.get, names)), option) for seen, option in rows}
+    return len(pairs) == len(dict(pairs))
 
 
 def _clauses(rows: Sequence[Row], names: Sequence[str], option: str) -> list[str]:
@@ -74,11 +80,9 @@ def said(value: Value | None) -> str:
         return f"{{{', '.join(said(face) for face, count in counts for _ in range(count))}}}"
     if isinstance(value, Open):
         return f"{value.low} or more" if isinstance(value.low, int) else f"{value.high} or less"
-    return (
-        canonical(Text(str(value)))
-        if isinstance(value, str)
-        else str(value if value is not None else "anything")
-    )
+    if isinstance(value, str):
+        return canonical(Text(str(value)))
+    return "anything" if value is None else str(value)
 
 
 def stretch(run: Sequence[Value | None], values: Sequence[Value | None]) -> str:

@@ -64,9 +64,9 @@ class NotationQuestion(RollQuestion):
 
     @cached_property
     def _solution(self) -> "Solution":
-        from exactdice.notation.evaluate.solving import solve
+        from exactdice.notation.evaluate.solving import Solution
 
-        return solve(self.results)
+        return Solution(self.results)
 
     def solve(self) -> Odds:
         return self._solution.odds

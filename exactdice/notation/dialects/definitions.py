@@ -3,7 +3,7 @@
 from collections import Counter
 
 from exactdice.distribution.distribution import Distribution
-from exactdice.notation.evaluate.solving import solve
+from exactdice.notation.evaluate.solving import Solution
 from exactdice.notation.syntax.results import Results
 from exactdice.notation.syntax.tree import (
     Call,
@@ -56,7 +56,7 @@ class Definitions:
 
     def distribution(self, roll: Expression) -> Distribution:
         with Budget():
-            return solve(Results(self.program(roll))).odds.distribution
+            return Solution(Results(self.program(roll))).odds.distribution
 
 
 def _names_in(roll: Expression) -> set[str]:

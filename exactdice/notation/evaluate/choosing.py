@@ -77,9 +77,8 @@ class Player:
             return choice
         self.has_judged_early = True
         worths = {option: self._expected(cases) for option, cases in options.items()}
-        best = (min if choice.is_opposed == (self.goal.sign > 0) else max)(
-            worths, key=worths.__getitem__
-        )
+        wants_low = choice.is_opposed == (self.goal.sign > 0)
+        best = (min if wants_low else max)(worths, key=worths.__getitem__)
         return replace(choice, options={best: options[best]})
 
     def _expected(self, cases: Cases[Value]) -> Numeric:

@@ -71,7 +71,7 @@ from exactdice.notation.evaluate.values import (
     tails_in,
 )
 from exactdice.notation.syntax.canonical import canonical
-from exactdice.notation.syntax.tree import Expression
+from exactdice.notation.syntax.tree import Expression, Pick, is_function
 from exactdice.pools.pool import Pool, is_only_joined
 from exactdice.pools.steps import COMPARISONS, Select
 from exactdice.series import work
@@ -406,15 +406,16 @@ class Evaluator:
 
     def _facing(self, term: Choose, options: Callable[[Names], Options]) -> Sure:
         node, used = cast(Expression, term.node), sorted(term.names)
+        is_opposed = node.is_opposed if isinstance(node, Pick) else is_function(node, "oppose")
         view = in_view(term.parts, term.names, self._code)
 
         def run(names: Names) -> Value:
             found = options(names)
             values = tuple([names[name] for name in used])
             if are_seen(values):
-                return Pending(Choice(node, term.is_opposed, view, values, *found))
+                return Pending(Choice(node, is_opposed, partial(view, values), *found))
             seen = view(values)  # What has been read of a pool is known only while it is held.
-            choice = Choice(node, term.is_opposed, lambda _: seen, (), *found)
+            choice = Choice(node, is_opposed, lambda: seen, *found)
             return Pending(self.player.facing(choice))
 
         return Sure(run)

@@ -46,7 +46,6 @@ from exactdice.notation.syntax.tree import (
     Negative,
     Number,
     Pick,
-    Program,
     Text,
     addends,
     is_counted,
@@ -62,9 +61,9 @@ class Body(NamedTuple):
 
 
 class Lowering:
-    def __init__(self, program: Program, results: Results, *, is_eager: bool) -> None:
+    def __init__(self, results: Results, *, is_eager: bool) -> None:
         """If it is eager, every roll that is compared is named, and as early as it is written."""
-        self._program, self._results, self._is_eager = program, results, is_eager
+        self._program, self._results, self._is_eager = results.program, results, is_eager
         self._outer: dict[Use, tuple[str, ...]] = {}
         self._taken: dict[Use, set[tuple[str, ...]]] = {}
         """The outer names that this pass has handed to each rule."""
@@ -242,7 +241,7 @@ class Lowering:
         if name in ("size", "nth"):
             return Tally("size" if name == "size" else "nth", *parts)
         if name in ("choose", "oppose"):
-            return Choose(name == "oppose", *parts)
+            return Choose(*parts)
         if any(are_pools):
             return Pattern(name, *parts)
         return _chained(name, parts) if len(parts) > 1 else Operation(name, *parts)

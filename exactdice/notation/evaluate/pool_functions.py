@@ -74,9 +74,8 @@ class PoolFunctions:
                 return joined(pools)
             case "copies":
                 copies = whole(numbers[0], "The count of a member", 0)
-                return Shown(
-                    {f: n * copies for f, n in self.reader.listed(pools[0]).counts.items()}
-                )
+                member = self.reader.listed(pools[0]).counts
+                return Shown({face: count * copies for face, count in member.items()})
             case "draw" if pools:
                 return self._drawn_from(pools[0], whole(numbers[0], "The number drawn", 0), term)
             case "draw":

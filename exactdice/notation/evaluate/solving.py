@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 from exactdice.distribution.cases import Cases, pay_for
 from exactdice.distribution.distribution import Distribution
@@ -32,14 +32,13 @@ from exactdice.notation.evaluate.conditioning import chance_of_test, conditioned
 from exactdice.notation.evaluate.evaluator import Evaluator
 from exactdice.notation.evaluate.lowering import Body, Lowering
 from exactdice.notation.evaluate.strategy import Unlisted
-from exactdice.notation.evaluate.terms import Operation, Settle, Term
+from exactdice.notation.evaluate.terms import Gives, Operation, Settle, Term
 from exactdice.notation.evaluate.unrolling import UnendingError, Unrolling
 from exactdice.notation.evaluate.values import RULED_OUT, Combination, Use, Value, checked
 from exactdice.notation.syntax.canonical import canonical
 from exactdice.notation.syntax.results import Results
 from exactdice.notation.syntax.tree import (
     Call,
-    Criterion,
     Dice,
     Expression,
     Fields,
@@ -51,7 +50,6 @@ from exactdice.pools.steps import Explode
 from exactdice.series import work
 
 Found = TypeVar("Found", bound=Cases[Value] | Distribution)
-Ending = Callable[[Lowering], Term]
 
 _FAINT_TAILS = [FAINT_TAIL / 10**digits for digits in (0, 5, 10, 20)]
 """The more endless rolls one throw holds, the further each must be followed."""
@@ -61,52 +59,35 @@ _COMBINATION_STEPS = 400
 _TOO_DEEP = "This rule's names and calls lie too deep, one inside another."
 
 
-class Solution(NamedTuple):
-    odds: Odds
-    player: Player | None
-    given: Fraction
-    """The chance of the test after "given"."""
-
-
-def solve(results: Results) -> Solution:
-    return _Solver(results).solution()
-
-
-class _Solver:
+class Solution:
     def __init__(self, results: Results) -> None:
-        self._program, self._results = (program := results.program), results
-        self._names, self._chooses = results.names(program.result), results.chooses(program.result)
-        self._player: Player | None = None
-        self._given = Fraction(1)
-        self._target = program.target
-        if not (program.target or program.other) and results.is_test(program.result):
-            self._target = Criterion(">=", (Number(1),))
-
-    def solution(self) -> Solution:
-        return Solution(self._odds(), self._player, self._given)
+        self._program, self._results = results.program, results
+        self.player: Player | None = None
+        self.given = Fraction(1)
+        """The chance of the test after "given"."""
+        self.odds = self._odds()
 
     def _odds(self) -> Odds:
-        target = self._target
-        if fields := self._results.fields(self._program.result):
+        program, (sign, goal) = self._program, _goal(self._results)
+        if fields := self._results.fields(program.result):
             return self._several(fields)
-        if self._names:
-            return Odds(self._verdicts(target) if target else self._named_outcomes(), None)
-        other = self._program.other
-        roll = self._roll(partial(self._lead, other) if other else self._result)
-        if not (target or other):
+        if names := self._results.names(program.result):
+            return Odds(self._verdicts() if goal else self._named_outcomes(names), None)
+        roll = self._roll()
+        if not goal:
             return Odds({}, roll)
-        if self._player and (strategy := self._player.whole_strategy) and strategy.is_put_off:
+        if self.player and (strategy := self.player.whole_strategy) and strategy.is_put_off:
             return Odds(strategy.outcomes(), roll)
-        if not target:
+        if program.other:
             return contest(roll)
-        values = [value.value for value in target.values if isinstance(value, Number)]
-        if len(values) < len(target.values):
-            return Odds(self._verdicts(target), roll)
-        test = OF_VALUES[_test_of(target)]
+        values = [value.value for value in goal if isinstance(value, Number)]
+        if len(values) < len(goal):
+            return Odds(self._verdicts(), roll)
+        test = OF_VALUES[sign]
         return Odds(_outcomes(truths(roll, lambda k: test(k, *values), *values), _VERDICTS), roll)
 
     def _several(self, fields: Fields) -> Odds:
-        cases = self._worked_out(self._result, _listed, partial(self._require_finite, fields))
+        cases = self._worked_out(_listed)
         pay_for(len(cases.ways), _COMBINATION_STEPS)
         chances = {cast(Combination, case).values: p for case, p in cases.chances().items()}
         names = [self._results.names(value) for value in fields.values]
@@ -115,69 +96,29 @@ class _Solver:
         lost = {UNRESOLVED: _share_lost(cases)} if cases.lost else {}
         return Odds(lost | joint.outcomes(), None, joint)
 
-    def _require_finite(self, fields: Fields) -> None:
-        for name, value in zip(fields.names, fields.values, strict=True):
-
-            def alone(node: Expression, value: Expression = value) -> Expression:
-                return value if node == fields else node
-
-            kept = tuple(rule.rewritten(alone) for rule in self._program.kept)
-            roll = solve(Results(self._program.rewritten(alone)._replace(kept=kept))).odds.numbers
-            if roll and not roll.unresolved and None in (roll.min_result, roll.max_result):
-                raise ExactDiceError(
-                    f"Each of several results must be finite, and {quoted(name)} is endless. "
-                    f"Bound it, as in {quoted(f'min({canonical(value)}, 20)', 100)}."
-                )
-
-    def _named_outcomes(self) -> dict[str, Fraction]:
-        cases = self._worked_out(self._result, _listed)
-        for stray in cases.ways.keys() - set(self._names):
+    def _named_outcomes(self, names: Sequence[str]) -> dict[str, Fraction]:
+        cases = self._worked_out(_listed)
+        for stray in cases.ways.keys() - set(names):
             raise ExactDiceError(f"A result is all numbers or all names, and {stray} is neither.")
-        return _outcomes(cases, {name: name for name in reversed(self._names)})
+        return _outcomes(cases, {name: name for name in reversed(names)})
 
-    def _verdicts(self, target: Criterion) -> dict[str, Fraction]:
-        return _outcomes(self._worked_out(partial(self._verdict, target), _listed), _VERDICTS)
+    def _verdicts(self) -> dict[str, Fraction]:
+        return _outcomes(self._worked_out(_listed, is_verdict=True), _VERDICTS)
 
-    def _roll(self, ending: Ending) -> Distribution:
-        roll, program = self._worked_out(ending, _as_roll), self._program
-        if not (roll.unresolved and program.given) or self._chooses:
+    def _roll(self) -> Distribution:
+        roll, program = self._worked_out(_as_roll), self._program
+        if not (roll.unresolved and program.given) or self._results.chooses(program.result):
             return roll
         lead = joined("-", program.result, program.other) if program.other else program.result
         return work.attempt(partial(conditioned, program._replace(result=lead), _exactly)) or roll
 
-    def _result(self, lowering: Lowering) -> Term:
-        result, target = lowering.given(lowering.term(self._program.result)), self._target
-        if not self._chooses:
-            return result
-        test, values = (_test_of(target), target.values) if target else ("", ())
-        return Settle("result", self._program.minimize, test, result, *map(lowering.term, values))
-
-    def _verdict(self, target: Criterion, lowering: Lowering) -> Term:
-        result, *values = map(lowering.term, (self._program.result, *target.values))
-        test, wants_low = _test_of(target), self._program.minimize
-        if self._chooses:
-            return Settle("verdict", wants_low, test, lowering.given(result), *values)
-        return lowering.given(lowering.compared(test, result, *values))
-
-    def _lead(self, other: Expression, lowering: Lowering) -> Term:
-        first, second = map(lowering.term, (self._program.result, other))
-        if self._chooses:
-            return Settle("lead", False, ">", lowering.given(first), second)
-        return lowering.given(Operation("-", first, second))
-
-    def _worked_out(
-        self,
-        ending: Ending,
-        read: Callable[[Cases[Value]], Found],
-        if_inexact: Callable[[], object] = tuple,
-    ) -> Found:
-        attempts = _Attempts(self._results, ending, read)
-        found = attempts.first_that_works(if_inexact)
-        self._player, self._given = attempts.player, attempts.given
+    def _worked_out(self, read: Callable[[Cases[Value]], Found], is_verdict: bool = False) -> Found:
+        attempts = _Attempts(self._results, read, is_verdict)
+        found = attempts.first_that_works()
+        self.player, self.given = attempts.player, attempts.given
         if self._program.given and _share_lost(found):
-            self._given = (
-                work.attempt(partial(chance_of_test, self._program, _exactly)) or self._given
-            )
+            exact = work.attempt(partial(chance_of_test, self._program, _exactly))
+            self.given = exact or self.given
         return found
 
 
@@ -185,17 +126,18 @@ class _Attempts(Generic[Found]):
     """Each way gives None if it leaves too much unresolved."""
 
     def __init__(
-        self, results: Results, ending: Ending, read: Callable[[Cases[Value]], Found]
+        self, results: Results, read: Callable[[Cases[Value]], Found], is_verdict: bool = False
     ) -> None:
-        self._results, self._ending, self._read = results, ending, read
+        """They are at the result, or its lead in a contest, or whether it meets the target."""
+        self._results, self._read, self._is_verdict = results, read, is_verdict
         self.player: Player | None = None
         self.given = Fraction(1)
 
-    def first_that_works(self, if_inexact: Callable[[], object]) -> Found:
+    def first_that_works(self) -> Found:
         refusals: list[LimitError] = []
         for way in (self.exactly, self._cutting_every_tail, self._cutting_tangled_tails):
             if way == self._cutting_every_tail:
-                if_inexact()
+                _require_finite(self._results)
             try:
                 if (found := way()) is not None:
                     return found
@@ -206,7 +148,8 @@ class _Attempts(Generic[Found]):
                 if isinstance(error, UnendingError) or (way == self.exactly and not self._explodes):
                     break
         # The best choice in a game that is cut short need not be the best in the whole.
-        if self._calls and not self._results.has_choices:
+        has_calls = any(isinstance(node, Call) for node in self._results.reached)
+        if has_calls and not self._results.has_choices:
             with suppress(Tangled, RecursionError):
                 if (found := self._unrolled()) is not None:
                     return found
@@ -219,13 +162,19 @@ class _Attempts(Generic[Found]):
         dice = (node for node in self._results.reached if isinstance(node, Dice))
         return any(isinstance(s, Explode) and not s.once for some in dice for s in some.steps)
 
-    @property
-    def _calls(self) -> bool:
-        return any(isinstance(node, Call) for node in self._results.reached)
-
     def _lowered(self, is_eager: bool = False) -> tuple[Term, Mapping[Use, Body]]:
-        lowering = Lowering(self._results.program, self._results, is_eager=is_eager)
+        lowering = Lowering(self._results, is_eager=is_eager)
         return lowering.whole(partial(self._ending, lowering)), lowering.bodies
+
+    def _ending(self, lowering: Lowering) -> Term:
+        program, (sign, goal) = self._results.program, _goal(self._results)
+        gives: Gives = "verdict" if self._is_verdict else "lead" if program.other else "result"
+        result, others = lowering.term(program.result), map(lowering.term, goal)
+        if self._results.chooses(program.result):
+            return Settle(gives, program.minimize, sign, lowering.given(result), *others)
+        if gives == "verdict":
+            return lowering.given(lowering.compared(sign, result, *others))
+        return lowering.given(Operation("-", result, *others) if gives == "lead" else result)
 
     def _holding(self, cases: Cases[Value]) -> Cases[Value]:
         """Those for which the test holds. Throws that were not followed may be among them."""
@@ -286,9 +235,8 @@ class _Attempts(Generic[Found]):
 
 
 def _exactly(program: Program) -> Distribution:
-    attempts = _Attempts(Results(program), lambda lowering: lowering.term(program.result), _as_roll)
     with suppress(Tangled, RecursionError):
-        if (roll := attempts.exactly()) and not roll.unresolved:
+        if (roll := _Attempts(Results(program), _as_roll).exactly()) and not roll.unresolved:
             return roll
     raise UnknownTailError
 
@@ -296,10 +244,32 @@ def _exactly(program: Program) -> Distribution:
 _VERDICTS: dict[Value, str] = {0: "failure", 1: "success"}
 
 
-def _test_of(target: Criterion) -> str:
-    if len(target.values) == 1:
-        return target.sign
-    return "among" if target.sign == "=" else "not among"
+def _goal(results: Results) -> tuple[str, Sequence[Expression]]:
+    """The test that a success passes, and what the result is tested against. A mean has none."""
+    program = results.program
+    if program.other:
+        return ">", [program.other]
+    if not (target := program.target):
+        return (">=", [Number(1)]) if results.is_test(program.result) else ("", [])
+    of_a_list = "among" if target.sign == "=" else "not among"
+    return of_a_list if target.values[1:] else target.sign, target.values
+
+
+def _require_finite(results: Results) -> None:
+    """Of several results, each is asked alone."""
+    fields, program = results.fields(results.program.result), results.program
+    for name, value in zip(fields.names, fields.values, strict=True) if fields else ():
+
+        def alone(node: Expression, value: Expression = value) -> Expression:
+            return value if node == fields else node
+
+        kept = tuple(rule.rewritten(alone) for rule in program.kept)
+        roll = Solution(Results(program.rewritten(alone)._replace(kept=kept))).odds.numbers
+        if roll and not roll.unresolved and None in (roll.min_result, roll.max_result):
+            raise ExactDiceError(
+                f"Each of several results must be finite, and {quoted(name)} is endless. "
+                f"Bound it, as in {quoted(f'min({canonical(value)}, 20)', 100)}."
+            )
 
 
 def _place(value: int | str, names: Sequence[str]) -> int:

@@ -65,7 +65,7 @@ class Strategy:
                 f"This rule may never end: some way of playing comes back to {where} for ever. "
                 "Count the tries, or give such an option a result of its own."
             ) from None
-        self.worth = goal.sign * self._play.worth[0]
+        self.worth = goal.sign * self._play.worth
 
     def _turn(self, value: Value) -> Turn[Value, Option] | None:
         if type(value) is not Pending:
@@ -78,12 +78,12 @@ class Strategy:
             return Turn(state.options, state.is_opposed)
         return Turn({0: self._step(state)})
 
-    def _payoff(self, value: Value) -> tuple[Fraction]:
+    def _payoff(self, value: Value) -> Fraction:
         if value not in self._payoffs:
             if isinstance(worth := self._goal.worth(value), Open):
                 raise Tangled
             self._payoffs[value] = Fraction(self._goal.sign * worth)
-        return (self._payoffs[value],)
+        return self._payoffs[value]
 
     def results(self) -> Cases[Value]:
         if self._gains:
@@ -91,7 +91,7 @@ class Strategy:
         if len(self._payoffs) == len(set(self._payoffs.values())) == 2 and self._play.is_whole:
             # The worth lies between those of the two endings, and says how likely each is.
             (one, low), (other, high) = self._payoffs.items()
-            chance = (self._play.worth[0] - low) / (high - low)
+            chance = (self._play.worth - low) / (high - low)
             return Cases.of({one: 1 - chance, other: chance})
         return self._play.endings
 
@@ -102,10 +102,8 @@ class Strategy:
 
     def outcomes(self) -> dict[str, Fraction]:
         """Those of a game in which no ways are lost, without its results."""
-        if not (draws := self._goal.draws):
-            return {"failure": 1 - self.worth, "success": self.worth}
-        (draw,) = self._play.worth_by(lambda result: (draws(result),))
-        return {"failure": 1 - self.worth - draw, "draw": draw, "success": self.worth}
+        draw = {"draw": self._play.worth_by(draws)} if (draws := self._goal.draws) else {}
+        return {"failure": 1 - self.worth - sum(draw.values()), **draw, "success": self.worth}
 
     def put_off(self, listed: Callable[[], Cases[Value]]) -> Cases[Value]:
         """What is listed only when it is asked for, if the worth is exact without it."""
@@ -158,7 +156,7 @@ class Strategy:
         if list(self.first_decisions.values()) != [1]:
             return []
         ((choice, best),) = self.first_decisions
-        worths = {option: self._play.worth_of(cases)[0] for option, cases in choice.options.items()}
+        worths = {option: self._play.worth_of(cases) for option, cases in choice.options.items()}
         order = sorted(worths, key=worths.__getitem__, reverse=not choice.is_opposed)
         return [(o, self.worth + self._goal.sign * (worths[o] - worths[best])) for o in order]
 

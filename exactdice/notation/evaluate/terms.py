@@ -15,6 +15,8 @@ from exactdice.notation.evaluate.values import Use, Value
 from exactdice.notation.syntax.tree import Dice, Expression, Faces, Pick
 from exactdice.pools.steps import Count, Keep, Select, Sign
 
+Gives = Literal["result", "lead", "verdict"]
+
 _LONGEST = 5000
 _NO_NAMES = frozenset[str]()
 
@@ -167,16 +169,14 @@ class Pattern(Term):
 
 
 class Choose(Term):
-    def __init__(self, is_opposed: bool, *parts: Term) -> None:
-        super().__init__(*parts)
-        self.is_opposed = is_opposed
+    """Its parts are the options. Its node says who chooses."""
 
 
 class ChooseFrom(Choose):
     """The body, in which the name stands for what is picked from a named pool."""
 
     def __init__(self, pick: Pick, pool: Term, body: Term) -> None:
-        super().__init__(pick.is_opposed, pool, body)
+        super().__init__(pool, body)
         self.node = self.pick = pick
         self.names -= {pick.name}
 
@@ -190,9 +190,7 @@ class Settle(Term):
     It gives that result, or its lead over the second part, or whether it passes.
     """
 
-    def __init__(
-        self, gives: Literal["result", "lead", "verdict"], wants_low: bool, test: str, *parts: Term
-    ) -> None:
+    def __init__(self, gives: Gives, wants_low: bool, test: str, *parts: Term) -> None:
         super().__init__(*parts)
         self.gives, self.wants_low, self.test = gives, wants_low, test
 

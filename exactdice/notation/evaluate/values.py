@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, NoReturn, cast
@@ -72,15 +72,11 @@ class Choice:
 
     node: Expression
     is_opposed: bool
-    view: Callable[[Sequence[Value]], Seen]
-    values: Sequence[Value]
-    """Those of the names in it. Only advice needs them put through the view."""
+    seen: Callable[[], Seen]
+    """Only advice needs it worked out."""
     options: Mapping[Option, Cases[Value]]
     pool: Members | None
     """What a pick is made from."""
-
-    def seen(self) -> Seen:
-        return self.view(self.values)
 
 
 Members = tuple[int | str, ...]

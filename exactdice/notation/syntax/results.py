@@ -45,8 +45,6 @@ class Results:
             self.reached.append(node)
             if isinstance(node, Function):
                 self._functions.add(node.name)
-            elif isinstance(node, Pick):
-                self._functions.add("oppose" if node.is_opposed else "choose")
             elif isinstance(node, Block):
                 self.definitions.update({found.name: found for found in node.definitions})
             elif isinstance(node, Call):
@@ -61,10 +59,10 @@ class Results:
     def uses(self, *functions: str) -> bool:
         return not self._functions.isdisjoint(functions)
 
-    @property
+    @cached_property
     def has_choices(self) -> bool:
         """Whether a choice of any kind is written in it, for either side."""
-        return self.uses("choose", "oppose")
+        return any(map(is_choice, self.reached))
 
     def of(self, node: Expression, *, in_play: bool = False) -> Iterator[Expression]:
         """Each in the order in which it is met. A choice comes before its options.

@@ -90,12 +90,8 @@ def _named_list(node: Expression, results: Results) -> Iterator[Trap]:
 
 def _in_fields(fields: Fields, results: Results) -> Iterator[Trap]:
     program = results.program
-    if (
-        program.target
-        or program.other
-        or program.minimize
-        or any(map(results.chooses, fields.values))
-    ):
+    has_goal = program.target or program.other or program.minimize
+    if has_goal or any(map(results.chooses, fields.values)):
         advice = "Ask for one result at a time, or make a test one of them, as in hit: r >= 7."
         yield Trap(fields, "Several results take no target and no choice,", advice)
     for value in fields.values:

@@ -267,18 +267,14 @@ def with_children(node: Expression, parts: tuple[Expression, ...]) -> Expression
             node = replace(node, number=parts[0], sides=parts[1] if node.sides else None)
         case Comparison(sign):
             node = Comparison(sign, *parts)
-        case Negative():
-            node = Negative(*parts)
+        case Negative() | Copies():
+            node = type(node)(*parts)
         case If():
             node = If(tuple(zip(parts[::2], parts[1::2], strict=False)), parts[-1])
         case Group(_, steps):
             node = Group(parts, steps)
-        case Copies():
-            node = Copies(*parts)
-        case Fields(names):
-            node = Fields(names, parts)
-        case Criterion(sign):
-            node = Criterion(sign, parts)
+        case Fields() | Criterion():
+            node = replace(node, values=parts)
         case Pick():
             node = replace(node, pool=parts[0], body=parts[1])
         case Block(definitions):

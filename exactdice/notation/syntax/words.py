@@ -93,8 +93,7 @@ def in_words(roll: Expression, *, nested: bool = False) -> str:
         case Number() | Text() | Name() | Call():
             return canonical(roll)
         case Copies(member, count):
-            times = counted(count.value, "time") if isinstance(count, Number) else ""
-            times = times or f"{in_words(count, nested=True)} times"
+            times = "1 time" if count == Number(1) else f"{in_words(count, nested=True)} times"
             return f"{in_words(member, nested=True)} ({times})"
         case Criterion(sign, values):
             said = [in_words(value, nested=True) for value in values]

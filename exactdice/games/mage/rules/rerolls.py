@@ -74,5 +74,5 @@ def best_rerolls(
         )
 
     merged = start.mapped(lambda table: Table(table.net, 0) if settled(table.net) else table)
-    play = Play(merged, turn, lambda table: (success_at(table.net),))
+    play = Play(merged, turn, lambda table: success_at(table.net))
     return BestPlay(Distribution(play.endings.mapped(lambda table: table.net).ways), play.policy)

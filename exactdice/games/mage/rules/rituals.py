@@ -215,7 +215,7 @@ class Ritual(NamedTuple):
             return Turn({"stop": stop(at.net), "reroll": again})
 
         start: Cases[Place] = sure(stage)
-        play = Play(start, turn, lambda end: (worth[end],))
+        play = Play(start, turn, worth.__getitem__)
         ends = endings(throw, lambda at: play.step(at) if isinstance(at, Table) else None)
         onward = {end: ways for end, ways in ends.ways.items() if not isinstance(end, Table)}
-        return play.worth[0], Cases(onward)
+        return play.worth, Cases(onward)

@@ -65,5 +65,5 @@ def best_order(success: Sequence[Sequence[Fraction]]) -> tuple[list[int], Fracti
         return Turn({a: Cases.of({left - {a}: p, None: 1 - p}) for a, p in chances.items()})
 
     start: Cases[Left] = sure(frozenset(range(len(success))))
-    play = Play(start, turn, lambda left: (Fraction(left is not None),))
-    return list(play.policy.values())[::-1], play.worth[0]
+    play = Play(start, turn, lambda left: Fraction(left is not None))
+    return list(play.policy.values())[::-1], play.worth

@@ -18,7 +18,7 @@ from exactdice.games.notation.checking.parts import (
     step_of,
     sum_of,
 )
-from exactdice.notation.evaluate.solving import solve
+from exactdice.notation.evaluate.solving import Solution
 from exactdice.notation.syntax.bounds import meets, picks_of
 from exactdice.notation.syntax.canonical import canonical, die
 from exactdice.notation.syntax.modifiers import is_done_to_each, place_in_stage
@@ -113,7 +113,7 @@ class Worker:
         term = Program((), rewritten(self._sum.terms[index][1], fixed))
         try:
             with Budget():
-                return solve(Results(term)).odds.distribution.min_result
+                return Solution(Results(term)).odds.distribution.min_result
         except ExactDiceError:
             return None
 

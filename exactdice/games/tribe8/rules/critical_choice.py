@@ -9,7 +9,7 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.distribution import Distribution
 from exactdice.games.tribe8.rules.criticals import PLUS, sixes_in_a_row, spent, table_roll
 from exactdice.games.tribe8.rules.dice import SIX, Hand, gathered
-from exactdice.solve.play import Play, Turn, Worth
+from exactdice.solve.play import Play, Turn
 
 
 class Position(NamedTuple):
@@ -21,6 +21,10 @@ class Position(NamedTuple):
     @property
     def with_pluses(self) -> int:
         return self.result + PLUS * self.hand.extra_sixes
+
+
+Worth = tuple[Fraction, ...]
+"""The chance of success, and then that of a draw, which only breaks ties."""
 
 
 class Plan(NamedTuple):
@@ -41,6 +45,7 @@ def best_plan(
     """
     worth = cache(worth)
 
+    @cache
     def turn(at: Position) -> Turn[Position, str] | None:
         result, hand, running = at
         only = forced if at in start else None
@@ -56,7 +61,15 @@ def best_plan(
         both = {"plus": sure(Position(result + PLUS, spent(hand))), "table": Cases.of(table)}
         return Turn({only: both[only]} if only else both)
 
-    play = Play(Cases.of(start), turn, lambda end: worth(end.with_pluses))
+    def tie_break(at: Position) -> Turn[Position, str] | None:
+        """Only the options that are best for success."""
+        if not (found := turn(at)) or len(options := found.options) == 1:
+            return found
+        best = max(chances := list(map(for_success.worth_of, options.values())))
+        return Turn({k: options[k] for k, p in zip(options, chances, strict=True) if p == best})
+
+    for_success = Play(Cases.of(start), turn, lambda end: worth(end.with_pluses)[0])
+    play = Play(Cases.of(start), tie_break, lambda end: worth(end.with_pluses)[1])
     ends = play.endings.mapped(lambda end: (end.with_pluses, end.running))
     result = Distribution.mix(
         (sixes_in_a_row() + so_far if running else so_far, ways)

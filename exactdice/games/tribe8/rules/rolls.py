@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from exactdice.distribution.distribution import Distribution
 from exactdice.games.tribe8.rules import criticals, taking
-from exactdice.games.tribe8.rules.critical_choice import Plan, Position, best_plan
+from exactdice.games.tribe8.rules.critical_choice import Plan, Position, Worth, best_plan
 from exactdice.games.tribe8.rules.dice import SIX, UNSKILLED_DICE, Dice, Hand, Throw, gathered
 from exactdice.series import work
-from exactdice.solve.play import Worth
 
 ATTRIBUTE_DICE = 2
 COMBAT_KINDS = ("attack", "defense", "sense")
