@@ -9,6 +9,7 @@ from exactdice.distribution.cases import Cases, sure
 from exactdice.distribution.distribution import Distribution
 from exactdice.games.tribe8.rules.criticals import PLUS, sixes_in_a_row, spent, table_roll
 from exactdice.games.tribe8.rules.dice import SIX, Hand, gathered
+from exactdice.series import work
 from exactdice.solve.play import Play, Turn
 
 
@@ -36,6 +37,19 @@ class Plan(NamedTuple):
     """The later choices, wherever taking every +1 would not make success certain."""
 
 
+@work.cached(4096)
+def _options(at: Position) -> Mapping[str, Cases[Position]]:
+    result, hand, running = at
+    if running:
+        on, out = Position(result + 1, hand, running), Position(result, hand)
+        return {"run": Cases({on: 1, out: SIX - 1})}
+    table = gathered(
+        (Position(result + (row.bonus or 0), left, row.runs_on), chance)
+        for row, left, chance in table_roll(hand)
+    )
+    return {"plus": sure(Position(result + PLUS, spent(hand))), "table": Cases.of(table)}
+
+
 def best_plan(
     start: Mapping[Position, Fraction], worth: Callable[[int], Worth], forced: str | None = None
 ) -> Plan:
@@ -45,21 +59,11 @@ def best_plan(
     """
     worth = cache(worth)
 
-    @cache
     def turn(at: Position) -> Turn[Position, str] | None:
-        result, hand, running = at
         only = forced if at in start else None
-        if not only and (worth(at.with_pluses)[0] == 1 or not (hand.extra_sixes or running)):
+        if not only and (worth(at.with_pluses)[0] == 1 or not (at.hand.extra_sixes or at.running)):
             return None
-        if running:
-            on, out = Position(result + 1, hand, running), Position(result, hand)
-            return Turn({"run": Cases({on: 1, out: SIX - 1})})
-        table = gathered(
-            (Position(result + (row.bonus or 0), left, row.runs_on), chance)
-            for row, left, chance in table_roll(hand)
-        )
-        both = {"plus": sure(Position(result + PLUS, spent(hand))), "table": Cases.of(table)}
-        return Turn({only: both[only]} if only else both)
+        return Turn({only: _options(at)[only]} if only else _options(at))
 
     def tie_break(at: Position) -> Turn[Position, str] | None:
         """Only the options that are best for success."""
