@@ -73,11 +73,9 @@ def cards(
     if copy:
         copies = {folder / f"my-{source.name}.toml": source.content for source in sources.values()}
         return Cards([], _written(copies, output, replace_ours=False), [])
-    flags = {"format": name, "paper": size}
-    unusual = {
-        flag: value for flag, value in flags.items() if value not in ("pdf", formats.PAPERS[0])
-    }
-    made, notes = _built(sources, vocabulary(with_, dialect), **unusual)
+    flags = {"format": None if name == "pdf" else name}
+    flags["paper"] = None if size == formats.PAPERS[0] else size
+    made, notes = _built(sources, vocabulary(with_, dialect), **flags)
     contents = {
         folder / f"{source.name}{formats.EXTENSIONS[name]}": formats.render(deck, name, size)
         for source, deck in zip(sources.values(), made, strict=True)

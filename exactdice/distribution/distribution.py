@@ -372,7 +372,7 @@ def given(roll: Distribution, low: int | None, high: int | None) -> Distribution
 
 
 def kept_among(rolls: Sequence[Distribution], ranks: range) -> Distribution:
-    """The sum of these ranks of one roll of each, where the highest has rank 0."""
+    """The sum of some ranks, but not all, of one roll of each, where the highest has rank 0."""
     return _held_as(operations.keep_unlike([roll._form for roll in rolls], ranks))
 
 

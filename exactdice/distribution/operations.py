@@ -182,15 +182,11 @@ def keep(die: Form, dice: int, kept: range) -> Form:
 
 
 def keep_unlike(rolls: Sequence[Form], kept: range) -> Form:
-    """The sum of these ranks of unlike rolls, where the highest has rank 0."""
+    """The sum of some ranks, but not all, of unlike rolls, where the highest has rank 0."""
     rising = ranks.from_other_end(kept, len(rolls))
-    if len(kept) in (0, len(rolls)):
-        return reduce(add, rolls) if kept else constant(0)
-    if kept == range(1):
-        return reduce(highest, rolls)
-    if rising != range(1) and all(roll.low is not None for roll in rolls):
+    if all(roll.low is not None for roll in rolls):
         return _shallow(KeptUnlike(rolls, rising))
-    if rising == range(1) or all(roll.high is not None for roll in rolls):
+    if all(roll.high is not None for roll in rolls):
         return scale(keep_unlike([scale(roll, -1) for roll in rolls], rising), -1)
     raise LimitError("Keeping some of unlike rolls that are endless both ways is past the limit.")
 

@@ -23,14 +23,15 @@ _MANY_DICE, _KEPT_FOR_ONE = 20, 8
 
 
 def kept_sum(die: Weights, dice: int, ranks: range) -> Weights:
-    """Roll so many dice and add up those in the given ranks, where the highest has rank 0."""
+    """Roll so many dice and add up those in the given ranks, where the highest has rank 0.
+
+    A die that is endless only below has been mirrored by the caller.
+    """
     if len(ranks) in (0, dice):
         return die ** len(ranks)
     low, high = die.end(-1), die.end(1)
     if low is None:
-        if high is None:
-            raise LimitError("Keeping dice has no closed form if they are endless both ways.")
-        return kept_sum(die.stretched(-1), dice, from_other_end(ranks, dice)).stretched(-1)
+        raise LimitError("Keeping dice has no closed form if they are endless both ways.")
     if high is not None:
         listed = Finite.of(dict(die.items()))
         return (
