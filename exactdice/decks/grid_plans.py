@@ -8,7 +8,7 @@ from exactdice.decks.lists import lines_of
 from exactdice.errors import ExactDiceError, prefixed, require_whole
 from exactdice.figures import listed
 from exactdice.query.ranges import Ranged, ranged, require_alike
-from exactdice.query.toml_text import checked, one_line
+from exactdice.query.toml_keys import checked, one_line
 from exactdice.query.vocabulary import Vocabulary
 
 _GRID = {

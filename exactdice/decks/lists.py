@@ -5,7 +5,7 @@ from importlib import import_module
 from exactdice import limits
 from exactdice.errors import ExactDiceError
 from exactdice.figures import did_you_mean, listed, quoted
-from exactdice.query.toml_text import checked, one_line
+from exactdice.query.toml_keys import checked, one_line
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report.deck import Listing
 

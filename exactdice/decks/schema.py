@@ -12,7 +12,8 @@ from exactdice.errors import AmbiguousError, ExactDiceError, prefixed, require_w
 from exactdice.figures import quoted
 from exactdice.query import with_files
 from exactdice.query.question import Question
-from exactdice.query.toml_text import Kinds, Lines, checked, keys_of
+from exactdice.query.toml_keys import Kinds, checked
+from exactdice.query.toml_text import Lines, keys_of
 from exactdice.query.vocabulary import Vocabulary
 from exactdice.report.deck import Listing
 

@@ -7,7 +7,8 @@ from exactdice import limits
 from exactdice.errors import ExactDiceError, prefixed
 from exactdice.figures import quoted
 from exactdice.query.spelling import VERSUS, plain
-from exactdice.query.toml_text import Lines, checked, one_line
+from exactdice.query.toml_keys import checked, one_line
+from exactdice.query.toml_text import Lines
 
 
 class KeptRule(NamedTuple):

@@ -10,7 +10,7 @@ from exactdice.figures import did_you_mean, listed, quoted
 from exactdice.query.characters import Character, Party, is_wound_key, key, name_of
 from exactdice.query.game import Game
 from exactdice.query.spelling import VERSUS
-from exactdice.query.toml_text import one_line
+from exactdice.query.toml_keys import one_line
 
 _RESPELT = "defence armour dexterity modifier needs countermagick unweaving"
 

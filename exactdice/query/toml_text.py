@@ -3,26 +3,16 @@
 import io
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from exactdice import limits
 from exactdice.errors import ExactDiceError
-from exactdice.figures import did_you_mean, listed, printable, quoted
+from exactdice.figures import quoted
 from exactdice.files import CODE_PAGES, encoding_of, mark_as_input, reason
-from exactdice.query.spelling import is_program
 
-Kinds = Mapping[str, type | tuple[type, ...]]
-
-_KINDS = {
-    str: "text in quotes",
-    int: "a whole number",
-    bool: "true or false",
-    list: "a list",
-    dict: "a table of keys",
-}
 _SLIPS = (
     (
         "[\u201c\u201d\u2018\u2019]",
@@ -40,7 +30,6 @@ _SLIPS = (
     (r"^\s*\w+ *= *[0-9]+ ?[-+/]", "Give one whole number."),
     ("^```", "Take out the lines of backticks."),
 )
-_QUERIES = ("query", "minus")
 _ROLL_KEY = re.compile(r"""(?i)\b(?:rolls?|query|queries|advice_for)(?=["']?\s*=)""")
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'
@@ -164,33 +153,3 @@ def _explained(message: str, text: str) -> str:
         hint = " That key is given twice."
     place = f"card {card}: " if card else ""
     return f"{place}This is not valid TOML: {message}.{hint}"
-
-
-def checked(data: object, kinds: Kinds, what: str, required: Sequence[str] = ()) -> dict[str, Any]:
-    """A table that has only these keys, each of its kind, with its text made fit to print."""
-    if not isinstance(data, dict):
-        raise ExactDiceError(f"This should be {what}, with keys of its own.")
-    found = {}
-    for key, value in data.items():
-        if key not in kinds:
-            hint = did_you_mean(key.lower(), kinds) or f" It takes {listed(kinds)}."
-            raise ExactDiceError(f"{quoted(key)} is not a key of {what}.{hint}")
-        kind = kinds[key]
-        allowed = kind if isinstance(kind, tuple) else (kind,)
-        if type(value) not in allowed:
-            is_heading = isinstance(value, dict) and list in allowed
-            hint = ", so its heading has double brackets" if is_heading else ""
-            raise ExactDiceError(f'"{key}" must be {listed(map(_KINDS.get, allowed), "or")}{hint}.')
-        is_words = isinstance(value, str) and not (key in _QUERIES and is_program(value))
-        found[key] = one_line(value, key) if is_words else value
-    for key in required:
-        if not found.get(key):
-            raise ExactDiceError(f'"{key}" is missing.')
-    return found
-
-
-def one_line(value: object, key: str) -> str:
-    if not isinstance(value, str):
-        raise ExactDiceError(f'Each item of "{key}" must be text in quotes.')
-    limits.at_most(len(value), limits.TEXT_LENGTH, f'The length of "{key}"')
-    return printable(value)
