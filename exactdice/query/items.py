@@ -272,7 +272,8 @@ class Parting(Generic[Made]):
             return None
         quotes = [s for s in self._quotes.values() if before.start in s or token.start in s]
         stands_first = place == 1 or self._line.words[place - 2] in self._kind.marks
-        if self._kind.has_ranges and stands_first and before.number is not None:
+        is_outside = quotes and before.start not in quotes[0]
+        if self._kind.has_ranges and stands_first and is_outside and before.number is not None:
             return None  # A head count, as in 3 "Thug=...".
         labels = list(self._labels(self._line.part(place, place + 30)))
         is_marked = any(label.is_marked for label in labels)
