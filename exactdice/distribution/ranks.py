@@ -9,7 +9,7 @@ from math import comb
 
 from exactdice.distribution.closed import Closed
 from exactdice.distribution.dealing import at_least, deal
-from exactdice.distribution.form import Finite
+from exactdice.distribution.form import Finite, constant
 from exactdice.distribution.growing_pool import GrowingPool
 from exactdice.errors import LimitError
 from exactdice.series import polynomials, recurrences, work
@@ -23,14 +23,15 @@ _MANY_DICE, _KEPT_FOR_ONE = 20, 8
 
 
 def kept_sum(die: Weights, dice: int, ranks: range) -> Weights:
-    """Roll so many dice and add up those in the given ranks, where the highest has rank 0."""
+    """Roll so many dice and add up those in the given ranks, where the highest has rank 0.
+
+    A die that is endless only below has been mirrored by the caller.
+    """
     if len(ranks) in (0, dice):
         return die ** len(ranks)
     low, high = die.end(-1), die.end(1)
     if low is None:
-        if high is None:
-            raise LimitError("Keeping dice has no closed form if they are endless both ways.")
-        return kept_sum(die.stretched(-1), dice, from_other_end(ranks, dice)).stretched(-1)
+        raise LimitError("Keeping dice has no closed form if they are endless both ways.")
     if high is not None:
         listed = Finite.of(dict(die.items()))
         return (
@@ -45,7 +46,7 @@ def kept_sum(die: Weights, dice: int, ranks: range) -> Weights:
 def kept_scores(die: Finite, dice: int, ranks: range, score: Callable[[int], int]) -> Finite:
     """The same for a finite die, where each kept die adds its score."""
     if not ranks:
-        return Finite.of({0: 1})
+        return constant(0)
     if weights := _without_few(die, dice, ranks, score):
         return Closed(weights).listed()
     faces = [(score(face), ways) for face, ways in zip(die.results, die.ways, strict=True)]

@@ -28,6 +28,7 @@ from exactdice.query.characters import Name, longest_at, name_of
 from exactdice.query.labels import Label, Labels
 from exactdice.query.lexicon import Table
 from exactdice.query.reader import Reading
+from exactdice.query.refusals import refusal
 from exactdice.query.tokens import Line, Token
 from exactdice.query.vocabulary import Vocabulary
 
@@ -120,7 +121,7 @@ def by_tables(
             if found and (who := found[0]).game not in tables:
                 problem = f"{quoted(who.name)} is a {who.game} character"
                 raise piece.line.error(f"{problem}, and this command is {listed(tables)}'s.")
-            words.read(piece.line, tables, names)
+            raise refusal(reader, tried(piece.line))
         return tried(piece.line).best[0]
 
     return fits, read
@@ -270,6 +271,10 @@ class Parting(Generic[Made]):
         if between == between.strip() or before.text in (*_MENTIONS, "=", ":"):
             return None
         quotes = [s for s in self._quotes.values() if before.start in s or token.start in s]
+        stands_first = place == 1 or self._line.words[place - 2] in self._kind.marks
+        is_outside = quotes and before.start not in quotes[0]
+        if self._kind.has_ranges and stands_first and is_outside and before.number is not None:
+            return None  # A head count, as in 3 "Thug=...".
         labels = list(self._labels(self._line.part(place, place + 30)))
         is_marked = any(label.is_marked for label in labels)
         if quotes or between.strip():
