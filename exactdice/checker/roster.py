@@ -169,10 +169,8 @@ class OneQuery(Roster):
         if self.asked.odds.numbers is None or odds.numbers is None:
             return odds.outcomes == self.asked.odds.outcomes
         mine, theirs = (as_reported(either, self._floor) for either in (self.asked.odds, odds))
-        results = {
-            mine.distribution.quantile("1/2"),
-            *self.likely[:: len(self.likely) // _COMPARED + 1],
-        }
+        spread = self.likely[:: len(self.likely) // _COMPARED + 1]
+        results = {mine.distribution.quantile("1/2"), *spread}
         return chances_of(results, mine) == chances_of(results, theirs)
 
     def tested(self, notes: list[str]) -> list[Sample]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from inspect import ismodule
-from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,11 +22,8 @@ class Call(NamedTuple):
     keywords: Mapping[str, object] = {}
 
 
-class Part(NamedTuple):
-    """An attribute or an item."""
-
-    text: str
-    taken_from: Callable[[Any], object]
+Step = Call | str | list[object]
+"""A call, the name of an attribute, or a key in its brackets."""
 
 
 class Loaded(NamedTuple):
@@ -66,51 +62,50 @@ def target_of(simulator: str | Simulator) -> Target:
     return Target(str(path), name, partial(_loaded, path, steps))
 
 
-def _steps(node: ast.expr) -> list[Call | Part]:
+def _steps(node: ast.expr) -> list[Step]:
     """What is done to the file's module, from left to right."""
     match node:
         case ast.Name(name):
-            return [Part(name, attrgetter(name))]
+            return [name]
         case ast.Attribute(owner, name):
-            return [*_steps(owner), Part(name, attrgetter(name))]
+            return [*_steps(owner), name]
         case ast.Subscript(owner, key):
-            item = ast.literal_eval(key)
-            return [*_steps(owner), Part(f"[{item!r}]", itemgetter(item))]
+            return [*_steps(owner), [ast.literal_eval(key)]]
         case ast.Call(function, arguments, keywords):
             named = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
             return [*_steps(function), Call(list(map(ast.literal_eval, arguments)), named)]
     raise ValueError(node)
 
 
-def _loaded(path: Path, steps: Sequence[Call | Part], source: Scripted) -> Loaded:
+def _loaded(path: Path, steps: Sequence[Step], source: Scripted) -> Loaded:
     """The last call is the roll, and what follows it is a part of what that returns."""
     module = python_files.load(path)
     own = (value for name, value in vars(module).items() if not name.startswith("__"))
     has_dice = source.rolled_while_loading and not all(callable(v) or ismodule(v) for v in own)
     steps = steps if any(isinstance(step, Call) for step in steps) else [*steps, Call()]
     last = max(place for place, step in enumerate(steps) if isinstance(step, Call))
-    call, parts = steps[last], [step for step in steps[last:] if isinstance(step, Part)]
+    call, parts = steps[last], steps[last + 1 :]
     assert isinstance(call, Call)
     function, replaced = caller(_after(steps[:last], module, source), source, *call)
     if not parts:
         return Loaded(function, replaced, has_dice)
     # Cup(2).throw and throw().total look alike, and only a trial tells them apart.
-    if parts[-1].text.isidentifier() and callable(method := _after(parts, function(), source)):
+    if isinstance(parts[-1], str) and callable(method := _after(parts, function(), source)):
         roll, its_own = caller(method, source)
         return Loaded(roll, its_own or replaced, has_dice)
     return Loaded(lambda: _after(parts, function(), source), replaced, has_dice)
 
 
-def _after(steps: Sequence[Call | Part], value: object, source: Scripted) -> object:
+def _after(steps: Sequence[Step], value: object, source: Scripted) -> object:
     for step in steps:
         value = caller(value, source, *step)[0]() if isinstance(step, Call) else _part(value, step)
     return value
 
 
-def _part(value: object, part: Part) -> object:
+def _part(value: Any, part: str | list[object]) -> object:
     try:
-        return part.taken_from(value)
+        return getattr(value, part) if isinstance(part, str) else value[part[0]]
     except (AttributeError, LookupError, TypeError):
         owner = value.__file__ if ismodule(value) else f"The {type(value).__name__}"
-        hint = did_you_mean(part.text, [name for name in dir(value) if name[0] != "_"])
-        raise ExactDiceError(f"{owner} has no {quoted(part.text)}.{hint}") from None
+        hint = did_you_mean(str(part), [name for name in dir(value) if name[0] != "_"])
+        raise ExactDiceError(f"{owner} has no {quoted(str(part))}.{hint}") from None
