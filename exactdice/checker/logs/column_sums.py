@@ -7,8 +7,9 @@ from functools import cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from exactdice.checker.logs.columns import ADDED, MODIFIERS, TAKEN, Column, amount, shows_numbers
+from exactdice.checker.logs.columns import Column, Roles, Rows
 from exactdice.checker.logs.notation import printed
+from exactdice.checker.logs.rows import ADDED, MODIFIERS, TAKEN, amount, shows_numbers
 from exactdice.checker.numerals import whole_number
 from exactdice.checker.roster import Roster
 from exactdice.errors import ExactDiceError
@@ -39,15 +40,10 @@ class _Row(NamedTuple):
         return whole_number(self.cells[column.place]) or 0
 
     def added(self, parts: Sequence[tuple[str, Column]]) -> int:
-        return sum(amount(role, self.number(column), bool(self.modifier)) for role, column in parts)
+        return sum(amount(role, self.number(c), bool(self.modifier)) for role, c in parts)
 
 
-def parts(
-    cells: Sequence[Sequence[str]],
-    roles: dict[str, Column],
-    spare: Sequence[Column],
-    roster: Roster,
-) -> dict[str, Column]:
+def parts(cells: Rows, roles: Roles, spare: Sequence[Column], roster: Roster) -> Roles:
     """The dice and the modifiers, by their roles."""
     lists = (c for c in spare if 2 * sum(map(bool, map(_LIST.fullmatch, c.cells))) > len(c.cells))
     dice = next((column for column in lists if column.named(_DICE_NAMES)), None)
@@ -75,7 +71,7 @@ def parts(
     return found | {"dice": dice} if dice else found
 
 
-def _rows(cells: Sequence[Sequence[str]], roles: dict[str, Column], roster: Roster) -> list[_Row]:
+def _rows(cells: Rows, roles: Roles, roster: Roster) -> list[_Row]:
     @cache
     def mean_and_modifier(formula: str) -> tuple[float, int] | None:
         with suppress(ExactDiceError):
@@ -94,7 +90,8 @@ def _rows(cells: Sequence[Sequence[str]], roles: dict[str, Column], roster: Rost
 
 def _role(column: Column, rows: Sequence[_Row]) -> str:
     """A column that repeats the formula's own modifier is never added to it again."""
-    repeats = [row.number(column) == row.modifier for row in rows if row.modifier]
+    both = (row for row in rows if row.modifier and row.cells[column.place].strip())
+    repeats = [row.number(column) == row.modifier for row in both]
     if column.named(_PENALTY_NAMES):
         return TAKEN
     return MODIFIERS if 10 * sum(repeats) >= 9 * len(repeats) else ADDED

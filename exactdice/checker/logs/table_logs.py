@@ -9,7 +9,8 @@ from itertools import chain, islice
 from operator import itemgetter
 
 from exactdice.checker.batches import BATCH
-from exactdice.checker.logs import column_choice, columns, shape
+from exactdice.checker.logs import column_choice, shape
+from exactdice.checker.logs.rows import RowReader
 from exactdice.checker.numerals import cleaned
 from exactdice.checker.tally import TOTALS, PlaceOf, Tally
 from exactdice.errors import ExactDiceError
@@ -68,10 +69,10 @@ def _place(place: PlaceOf, start: int, batch: Rows, index: int) -> str:
     return place(start + index + "".join(chain.from_iterable(batch[:index])).count("\n"))
 
 
-def _add(batch: Rows, width: int, chosen: columns.Columns, tally: Tally, place: PlaceOf) -> None:
-    labels = map(itemgetter(0), filter(None, batch[-5:]))
-    has_summary = not chosen.has_counts and any(cleaned(label) in _SUMMARIES for label in labels)
-    if set(map(len, batch)) == {width} and not has_summary:
+def _add(batch: Rows, width: int, chosen: RowReader, tally: Tally, place: PlaceOf) -> None:
+    last = range(0 if chosen.has_counts else len(batch))[-5:]
+    summaries = [index for index in last if _is_summary(batch[index], batch)]
+    if set(map(len, batch)) == {width} and not summaries:
         cells = [list(map(itemgetter(index), batch)) for index in chosen.places]
         if all(map(str.strip, set(cells[0]))):
             chosen.add_columns(cells, place)
@@ -80,7 +81,7 @@ def _add(batch: Rows, width: int, chosen: columns.Columns, tally: Tally, place: 
     for index, row in enumerate(batch):
         if not _has_text(row):
             continue
-        if has_summary and len(batch) - index <= 5 and _is_summary(row, batch):
+        if index in summaries:
             tally.note(f"Passed over the row headed {quoted(row[0])}.")
         elif (len(row) <= max(chosen.places) and not chosen.has_formulas) or _has_text(row[width:]):
             problem = f"it has {counted(len(row), 'cell')}, and the table has {width}."
@@ -93,4 +94,4 @@ def _add(batch: Rows, width: int, chosen: columns.Columns, tally: Tally, place: 
 
 def _is_summary(row: Sequence[str], batch: Rows) -> bool:
     """A row such as "Total,10543", where no other row is so labelled."""
-    return cleaned(row[0]) in _SUMMARIES and sum(other[:1] == row[:1] for other in batch) == 1
+    return cleaned("".join(row[:1])) in _SUMMARIES and sum(r[:1] == row[:1] for r in batch) == 1
