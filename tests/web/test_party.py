@@ -73,7 +73,9 @@ def test_initiative_and_a_melee(phone, with_party):
     for side, name in {"One side": "Cara", "The other side": "Menka"}.items():
         phone.page.get_by_role("group", name=side).get_by_role("button", name=name).tap()
     printed = with_party("melee", "Cara", "against", "Menka")
-    assert figures(phone.settled()) == figures(printed.out) != []
+    phone.settled()
+    details = phone.page.get_by_role("region", name="Details").inner_text()
+    assert figures(details) == figures(printed.out) != []
 
 
 def test_the_party_outlasts_the_page_and_a_bad_file(served_phone):
