@@ -46,7 +46,7 @@ function drawRows({ labels, series }) {
     ),
   ]);
   // The best outcome comes first, as it does in the tables.
-  return [el("dl", { class: "rows" }, ...rows.reverse().flat())];
+  return [el("dl", { class: "rows" }, ...rows.flat())];
 }
 
 /**
