@@ -58,24 +58,17 @@ def visit(context, address):
     return page, page.evaluate("seen")
 
 
-def tap_rows(way, page, aim):
+def tap_row(way, page, aim):
     chance, whole = zip(*taps(page), strict=True)
-    for what, times, limit in [
-        ("its chance and chart", chance, aim),
-        ("its advice too", whole, ""),
-    ]:
-        yield (
-            f"{way}: a tap, to {what}",
-            f"{median(times):.0f} ms (slowest {max(times):.0f})",
-            limit,
-        )
+    times = f"{median(chance):.0f} ms (slowest {max(chance):.0f})"
+    return f"{way}: a tap, to its chance", f"{times}; with advice {median(whole):.0f} ms", aim
 
 
 def rows(browser, folder):
     with served() as (address, _):
         page, _ = visit(browser.new_context(**PHONE), address)
         page.wait_for_timeout(2000)
-        yield from tap_rows("Served", page, "100 ms")
+        yield tap_row("Served", page, "100 ms")
     subprocess.run([*WEB, "--export", folder], check=True, capture_output=True)
     files = [file.read_bytes() for file in folder.rglob("*") if file.is_file()]
     size = sum(min(len(content), len(gzip.compress(content))) for content in files)
@@ -97,14 +90,11 @@ def rows(browser, folder):
         yield "Export, first visit: a usable form", seconds(firsts, "usable"), "1 s"
         yield "Export, first visit: the first answer", seconds(firsts, "answer"), "6 s"
         yield "Export, later visit: the first answer", seconds(laters, "answer"), ""
-        yield from tap_rows("Export", page, "")
+        yield tap_row("Export", page, "")
 
 
 def in_chromium():
-    method = """
-        These are medians by the clock, in Chromium with a phone's screen, over loopback. They run
-        from the start of the visit or the tap to the change on the screen. A real network adds the
-        time to fetch the files on a first visit, and a phone's processor is slower."""
+    method = "These are medians by the clock, in Chromium with a phone's screen, over loopback."
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         measured = table(["What", "Measured", "Aim"], rows(browser, Path(folder)))
     return Section([prose(method), measured])
