@@ -157,6 +157,9 @@ def test_faces_can_be_off_where_totals_are_not():
         ("1d8+1: [4] = 5, AC 9 -> hit", {"1d8+1": {5: 1}}),
         ("Ana rolls 1d20 [4] modifier -1 total: 3", {"1d20-1": {3: 1}}),
         ("D4rk: 1d20+4: [7]+4 = 11", {"1d20+4": {11: 1}}),
+        ("<Bot> d4rk rolled d20+3: 9+3 = 12\n<d4rk> !roll d20+3", {"1d20+3": {12: 1}}),
+        ("Bo: 4dF+2 [0 0 + -] = 2\nBo: 4dF+2 (+, +, +, -) = 4", {"4dF+2": {2: 1, 4: 1}}),
+        ("Damage: 1d8+1d6+3 -> 4 + 5 + 3 = 12", {"1d8+1d6+3": {12: 1}}),
         ("<d6_dan> rolls 2d8 = 15", {"2d8": {15: 1}}),
         ("**Result**: 1d20 (7) + 5 >= 15\n**Total**: 0", {"1d20+5 >= 15": {0: 1}}),
         ("**Total**: \nAna joins with initiative 1d20 (7) + 2 = `9`", {"1d20+2": {9: 1}}),
@@ -182,6 +185,7 @@ def test_a_bot_s_line(line, rolls):
         ("Cy rolled **7** (2d6+3: [3, 4])", "make 10, not 7"),
         ("Cy rolled 2d6+3: [3, 4], result 7", "make 10, not 7"),
         ("` 7 ` ⟵ [4, 3] 2d6 + 3", "make 10, not 7"),
+        ("4dF+2 [0 + + -] = 2", "make 3, not 2"),
         ("2d20kh1: [3, 15] = 3", "make 15, not 3"),
         ("2d6ro<3: [1, 2, 5] = 8", "make 6 or 7, not 8"),
         ("floor(2d6/2): [3, 4] = 4", "make 3, not 4"),
@@ -192,6 +196,20 @@ def test_a_bot_s_line(line, rolls):
 def test_a_line_that_contradicts_itself(line, fault):
     found = checked(line)
     assert found["verdict"] == "mismatch" and fault in found["findings"][1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ana: 1d20+5 = 27 (bless)",
+        "Ana (guidance): 1d20+5 = 27",
+        "1d20+2: [4]+2 = 12 [reliable talent]",
+        "CCB<=50 (1D100<=50) \uff1e 98 \uff1e 失敗",
+    ],
+)
+def test_a_wrong_total_is_not_certain_while_words_are_left_over(line):
+    found = checked(f"Bo: 1d20+5 = 12\n{line}")
+    assert (found["verdict"], found["rolls"], found["skipped"]) == ("inconclusive", 1, 1)
 
 
 def test_dice_with_no_formula_are_worked_out_by_the_query():

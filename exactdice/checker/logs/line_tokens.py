@@ -11,7 +11,7 @@ t  a [tag]                      w  any other word     p  ";" or "|"  x  any othe
 import re
 from typing import NamedTuple
 
-from exactdice.checker.logs.notation import DICE
+from exactdice.checker.logs.notation import DICE, FATE_FACES
 from exactdice.checker.logs.remarks import CRITICAL
 
 _TERM = rf"{DICE.pattern}(?:[a-z0-9!<>]|(?<![0-9 ])=|=(?=[0-9]+[a-z!<>:]))*"
@@ -20,18 +20,20 @@ _FACES = rf" ?{_FACE}(?:(?:, ?| ?\+ ?| | ?-> ?){_FACE})* ?"
 _NO_OPERATOR = r"(?<![-+*/(])(?<![-+*/] )"
 _ROLLED = r":? ?[-+*(\[] ?(?:[0-9]|d[0-9])|: [0-9]+\b"
 """What follows dice, and does not follow a name such as D4rk."""
+_NAME_ENDS = r"(?:[:>\]]| rolls| rolled) (?:[!/]?\w+ )*"
 _KINDS = [
     # These come with some results only, so to count their lines as unread would bias the rest.
     ("", rf"{CRITICAL}|\b(?:nat(?:ural)? ?(?:20|1)|hit|miss|explode[ds])\b(?! on| ?[-+])"),
     ("", r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|[!\"]"),
-    ("w", rf"d[0-9]++(?:_\w*|\w*+(?!{_ROLLED})(?=[^=]*[:>\]] (?:\w+ )*{DICE.pattern}))"),
+    ("w", rf"d[0-9]++(?:_\w*|\w*+(?!{_ROLLED})(?=[^=]*{_NAME_ENDS}{DICE.pattern}))"),
     ("w", r"(?<![-+])[0-9]+(?::[0-9]{2})+|[0-9]{4}-[0-9]{2}-[0-9]{2}"),
     ("T", r"(?:roll(?:s|ed)|got|and) (?:an? )?-?[0-9]+ (?:(?:on|with) (?:an? )?|(?=\([0-9]*d))"),
     ("T", r"-?[0-9]+ *⟵"),
     ("d", rf"(?:[a-z]+\((?=[^)]*{DICE.pattern})(?:[^()]|\([^()]*\))*\)|{_TERM})"),
     ("d", rf"\{{(?=[^}}]*{DICE.pattern})[^{{}}]*\}}[\w<>=]*"),
     ("l", rf"\[(?:{_FACES})?\]|{_NO_OPERATOR}\({_FACES}\)|\[(?:[-0-9, ]|\[[-0-9, \[]*\]+)+\]"),
-    ("l", r"(?<=[:=] )[0-9]{1,9}(?:(?:(?: ?\+ ?|,? )[0-9]{1,9})+|(?= ?-))(?=(?: ?- ?[0-9]+)? ?=)"),
+    ("l", FATE_FACES.pattern),
+    ("l", r"(?<=[:=>] )[0-9]{1,9}(?:(?:(?: ?\+ ?|,? )[0-9]{1,9})+|(?= ?-))(?=(?: ?- ?[0-9]+)? ?=)"),
     ("t", rf"\[(?![^\]]*{DICE.pattern})[a-z][^\[\]]*\]"),
     ("t", r"(?<=[-+] [0-9] )\((?!dis|adv)[a-z]+\)"),
     ("G", r"(?:for a )?(?:total|result|net|sum|successes)(?: of| is| ?[:=])?(?= ?-?[0-9])"),

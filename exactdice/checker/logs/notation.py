@@ -8,6 +8,7 @@ DICE = re.compile(r"(?<![a-z0-9_#@])[0-9]*d(?:[0-9]+|%|f(?![a-z]{2}))", re.IGNOR
 UNIT = re.compile(r"(?<=[0-9]) +(success(es)?|hits?)\.?\s*$", re.IGNORECASE)
 KEEPS = re.compile(r"[0-9]k|adv|dis", re.IGNORECASE)
 """The formula has its advantage in it already."""
+FATE_FACES = re.compile(r"\[[-+0](?:,? [-+0])+\]|\([-+0](?:,? [-+0])+\)")
 
 _ONE_GROUP = re.compile(r"([0-9]*)d[0-9]+(?: ?([-+]) ?([0-9]+))?", re.IGNORECASE)
 _PERCENTILE = {"00": "100"}
@@ -16,6 +17,8 @@ _FACE = re.compile(r"(?:-?[0-9]+\W{0,3} -> )*(-?[0-9]{1,9})")
 
 def printed(text: str, *, complete: bool = False) -> Printed:
     """The numbers in a list such as "~~6~~, **20**". Of "1 -> 3", the die that counts is 3."""
+    if FATE_FACES.fullmatch(text):
+        return Printed(tuple("-0+".index(face) - 1 for face in re.findall("[-+0]", text)), complete)
     return Printed(
         tuple(int(_PERCENTILE.get(face, face)) for face in _FACE.findall(text)), complete
     )

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from exactdice.checker.expectation import result_in
 from exactdice.checker.logs.line_tokens import Tokens, tokens_of
-from exactdice.checker.logs.notation import DICE, printed, size_of, without_modifier
+from exactdice.checker.logs.notation import DICE, FATE_FACES, printed, size_of, without_modifier
 from exactdice.checker.logs.remarks import CHANGES, CRITICAL, may_change
 from exactdice.checker.numerals import plain
 from exactdice.checker.record import Record
@@ -43,12 +43,17 @@ _SENTENCE = re.compile(r"(?<!rolls)(?<!rolled)(?<=[a-z])$")
 _UNCLEAR = re.compile(r"[0-9]+ - [0-9]*d|.* [<>]")
 """The dash of "Player 4 - 1d20" may be a minus, and "1d100 <= 40" may give its die or a 1."""
 _ASIDE = re.compile(r"\(-?[0-9]+\)")
+_SPELT_OUT = re.compile(r"^[0-9]|\+")
+_OF_THE_TARGET = {"vs", "dc", "ac", "tn", "success", "failure"}
+"""Words after a total that cannot have changed it."""
 _CHAIN = re.compile(r".\[|->")
 _DICE_FIRST = re.compile(rf"(\[[^\]]*\]) ?({DICE.pattern}\S*)")
 _MARKUP = re.compile(r"\*\*|~~|`")
 _BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)")
+_LABEL_ASIDE = r"(?-i:\([a-z])"
+"""As in "Ana (blessed): 1d20"."""
 _LABEL = re.compile(
-    rf"^(?:(?!{DICE.pattern}|{CRITICAL}|{CHANGES}|\w+\()(?:\w++|[^\w\n={{]))*"
+    rf"^(?:(?!{DICE.pattern}|{CRITICAL}|{CHANGES}|{_LABEL_ASIDE}|\w+\()(?:\w++|[^\w\n={{]))*"
     r"(?:[:,\]]|(?<= rolls)|(?<= rolled)) (?=[0-9]*d[0-9])",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -128,7 +133,9 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
     lists = named.each("l") + working.each("l")
     lists = lists or [faces for faces in remark.part(0, 1).each("l") if not _ASIDE.match(faces)]
     dice = _dice(lists[:1] + [faces for faces in lists[1:] if not faces[0].isdigit()])
-    is_spelt_out = any("+" in faces or faces[0].isdigit() for faces in lists)
+    is_spelt_out = any(_SPELT_OUT.search(faces) and not FATE_FACES.match(faces) for faces in lists)
+    if is_spelt_out and DICE.findall(formula)[1:] and [str(sum(d.faces)) for d in dice] == [total]:
+        lists, dice, is_spelt_out = [], (), False  # Nothing says which number is which group's.
     dice = without_modifier(formula, dice, total) if is_spelt_out else dice
     if _counts_successes(formula, dice, total, tokens.line):
         formula += " successes"  # by a rule that the line does not give
@@ -151,7 +158,10 @@ def _in_notation(tokens: Tokens, roster: Roster, in_prose: bool) -> Record | Non
     if not is_clear or _is_changed(formula, label, named, rest):
         return Record(None, text=tokens.text)
     may_be_doubled = "d20" not in formula and re.search(CRITICAL, tokens.line, re.IGNORECASE)
-    is_doubtful = has_other_numbers or bool(may_be_doubled)
+    left_over = {*map(str.lower, remark.each("wt"))} - _OF_THE_TARGET
+    is_doubtful = has_other_numbers or bool(
+        may_be_doubled or left_over or re.search(_LABEL_ASIDE, label.text)
+    )
     return Record(total, formula, dice, text=tokens.text, is_doubtful=is_doubtful)
 
 
