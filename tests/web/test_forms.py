@@ -1,10 +1,13 @@
 """One question in all of a game's forms, thrown dice, and the party's rolls."""
 
 import re
+from fractions import Fraction
 
 import pytest
 from playwright.sync_api import expect
 
+from exactdice.figures import percent
+from tests.web.phone import Phone
 from tests.web.samples import WOUNDED_PARTY
 
 SMALL = {"width": 360, "height": 640}
@@ -85,11 +88,46 @@ def test_what_matters_is_in_view_and_whole(served_phone, query, said):
     assert all(box["right"] <= 360 and box["bottom"] <= floor for box in boxes)
 
 
+def test_on_its_side_a_phone_shows_the_keypad_and_says_the_roll_once(browser, server):
+    phone = Phone(browser, server)
+    with phone.page.context:
+        phone.page.set_viewport_size({"width": 640, "height": 360})
+        phone.open("arete 4 vs 7 need 3 rolled 10 7 2 1")
+        phone.shows("Reroll a ten")
+        assert phone.settled().count("showing 10, 7, 2 and 1") == 1
+        expect(phone.page.get_by_role("button", name="Add a 10")).to_be_in_viewport(ratio=1)
+
+
 def test_a_counter_takes_best_play_off_offer(served_phone):
     served_phone.open("arete 3 sphere 2 reroll best")
     served_phone.tap("Countered by Arete: more")
     writes(served_phone, "arete 3 sphere 2 against counter basic 1")
     expect(served_phone.page.get_by_role("radio", name="When it helps")).to_be_disabled()
+
+
+def test_thrown_against_a_counter_shows_the_chance_that_it_advises(served_phone):
+    served_phone.open("arete 3 sphere 3 against counter basic 1")
+    served_phone.tap("Thrown")
+    throw(served_phone, 10, 7, 7)
+    advice = served_phone.summary.locator(".leads")
+    expect(advice).to_contain_text("Keep the dice")
+    served_phone.settled()
+    shown = served_phone.summary.locator(".large").inner_text()
+    expect(advice).to_contain_text(f"Keep the dice: {shown}")
+
+
+def test_a_card_offers_what_she_can_do_and_each_figure_once(served_phone):
+    phone, page = served_phone, served_phone.page
+    phone.load_party('[character.Mira]\ngame = "mage"\ndex = 2\nwounded = 1\n')
+    expect(page.get_by_role("article").get_by_role("listitem")).to_have_text(["dex 2"])
+    links = page.get_by_role("article").get_by_role("link")
+    expect(links).to_have_text(["Roll", "Attack", "Turn"])
+    phone.tap("Edit Mira")
+    expect(page.get_by_role("spinbutton")).to_have_count(1)
+    page.get_by_role("textbox", name="New trait").fill("Arete")
+    phone.tap("Save")
+    expect(links).to_have_text(["Roll", "Arete", "Spell", "Attack", "Turn"])
+    expect(page.get_by_role("status", name="Wounds: Mira")).to_have_text("Wounded")
 
 
 def test_a_query_that_says_more_than_its_form(served_phone):
@@ -131,6 +169,7 @@ def test_a_group_roll_and_a_melee(phone, run, tmp_path):
     (file := tmp_path / "party.toml").write_text(WOUNDED_PARTY, "utf-8")
     phone.load_party(WOUNDED_PARTY)
     phone.tap("Group: Tribe 8", role="link")
+    expect(phone.page.locator("legend").first).to_have_text("Who rolls")
     phone.tap("per", "notice")
     group = "any of Cara notice + per; Old Menka unskilled + per vs 6"
     writes(phone, group)
@@ -145,3 +184,6 @@ def test_a_group_roll_and_a_melee(phone, run, tmp_path):
     theirs.get_by_role("combobox").select_option("Inès")
     writes(phone, 'melee "Thug" "Inès" against "Thug target Inès"')
     phone.shows("levels 4", "Fought to the finish")
+    fight = run("melee", "Thug", "Inès", "against", "Thug target Inès", "--with", file, "--json")
+    ours = percent(Fraction(fight.json["wins"][0]))
+    expect(phone.summary.locator(".figures")).to_contain_text(f"{ours} Thug's side wins")

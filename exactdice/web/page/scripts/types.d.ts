@@ -28,7 +28,7 @@ interface Game {
   character: Traits;
   /** The key that holds wounds, a name for each number of them, and what each button adds. */
   wound?: { key: string; states: string[]; taps: Record<string, number> };
-  form: { name: string; query: string; for?: "character" | "party" }[];
+  form: { name: string; query: string; for?: "character" | "party"; trait?: string }[];
   field: Record<string, Field>;
   /** Lists of traits, by their usual names. */
   traits: Record<string, string[]>;
@@ -124,7 +124,7 @@ interface Form {
 type Traits = Record<string, number | string | boolean>;
 type Character = { name: string; game: string; traits: Traits; wounds?: number; problem?: string };
 type Rule = { name: string; title: string; takes: string[]; roll: string };
-type Party = { text: string; characters: Character[]; rules: Rule[] };
+type Party = { text: string; characters: Character[]; rules: Rule[]; hasCards?: boolean };
 
 /** What the browser keeps. */
 interface Stored extends Party {
@@ -174,6 +174,7 @@ interface Jobs {
   cards: [{ deck: string; party: string; format: string; paper: string }, Made];
   check: [LogQuestion, Answer];
   party: [(Change | { action: "read" }) & { party: string }, { party: Party; losses: string[] }];
+  translate: [{ queries: string[]; dialect: string }, { text: string }];
   excerpt: [{ queries: string[]; party: string }, { text: string }];
 }
 /** With an effort, it offers to keep going. */
