@@ -26,8 +26,8 @@ def worth(query, effort):
 def _pig_row(goal):
     began = time.process_time()
     chance = worth(pig(goal, 6), 1000)
-    seconds, digits = time.process_time() - began, chance.denominator.bit_length() * 0.30103
-    return [str(goal), f"{float(chance):.4%}", figure(digits), figure(seconds)]
+    seconds, digits = time.process_time() - began, len(str(chance.denominator))
+    return [str(goal), f"{float(chance):.4%}", str(digits), figure(seconds)]
 
 
 def beside_plain_python(goals=GOALS):
