@@ -10,7 +10,7 @@ from exactdice.checker.verdict import ALPHA
 from exactdice.games import vocabulary
 from tests.benchmarks.section import Section, prose, table
 from tests.checking import campaigns
-from tests.checking.rollers import CORRECT, FAULTY, checked, logs
+from tests.checking.rollers import CORRECT, FAULTY, logs
 
 HONEST_LOGS, FAULTY_LOGS = 20_000, 100
 CAMPAIGNS, FAULTY_CAMPAIGNS = 2000, 10
@@ -20,16 +20,6 @@ SIZES = [digit * 10**power for power in range(2, 7) for digit in (1, 2, 5)]
 def alarms(roller, rolls, count):
     odds = vocabulary().parse(roller.query).solve()
     return sum(fit(log, odds).p_value < ALPHA for log in logs(roller, rolls, count, seed=rolls))
-
-
-def named_first(roller, rolls):
-    """The share of the mismatches in which the real mistake, alone, heads the list."""
-    checks = [checked(roller.query, log) for log in logs(roller, rolls, FAULTY_LOGS, seed=1)]
-    firsts = [check.diagnosis.explanations[:1] for check in checks if check.verdict == "mismatch"]
-    right = sum(
-        len(e.mistakes) == 1 and roller.named in e.description for first in firsts for e in first
-    )
-    return f"{right / len(firsts):.0%}"
 
 
 def single():
@@ -45,12 +35,12 @@ def single():
     alike = defaultdict(list)
     for name, roller in FAULTY.items():
         rolls = next(n for n in SIZES if alarms(roller, n, FAULTY_LOGS) >= 0.9 * FAULTY_LOGS)
-        alike[roller.query, rolls].append(f"{name} ({named_first(roller, 10 * rolls)})")
+        alike[roller.query, rolls].append(name)
     rows = [[f"`{query}`", f"{n:,}", "; ".join(alike[query, n])] for query, n in sorted(alike)]
     header = ["Query", "Rolls to catch", "Mistakes"]
     faulty = """
         *Rolls to catch* is the first of 100, 200, 500, 1,000 and so on at which nine logs in ten
-        are a mismatch. In brackets is how often, at ten times the rolls, it is named first."""
+        are a mismatch."""
     return Section([prose(honest), alarms_table, prose(faulty), table(header, rows)])
 
 

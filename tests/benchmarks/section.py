@@ -32,7 +32,7 @@ class Section(NamedTuple):
 
 
 def prose(text):
-    return textwrap.fill(" ".join(text.split()), 100, break_on_hyphens=False)
+    return textwrap.fill(" ".join(text.split()), 120, break_on_hyphens=False)
 
 
 def table(header, rows):
