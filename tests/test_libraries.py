@@ -79,5 +79,6 @@ def test_starlette_uvicorn_anyio_segno_and_tomlkit():
     with served("--host", addresses.LOOPBACK) as (address, printed):
         assert "█" in "".join(printed)
         assert reply(job="ask", queries=["2d6 vs 7"])["figures"][0]["exact"] == "7/12"
-        changed = reply(job="party", party=PARTY, remove="Bo")["text"]
+        removal = {"action": "remove", "table": "character", "name": "Bo"}
+        changed = reply(job="party", party=PARTY, **removal)["party"]["text"]
         assert "# raised in May" in changed and "character.Bo" not in changed
