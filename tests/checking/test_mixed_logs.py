@@ -203,6 +203,7 @@ def test_a_line_that_contradicts_itself(line, fault):
     [
         "Ana: 1d20+5 = 27 (bless)",
         "Ana (guidance): 1d20+5 = 27",
+        "D4rk vs AC 15: 1",
         "1d20+2: [4]+2 = 12 [reliable talent]",
         "CCB<=50 (1D100<=50) \uff1e 98 \uff1e 失敗",
     ],

@@ -50,6 +50,8 @@ _CHAIN = re.compile(r".\[|->")
 _DICE_FIRST = re.compile(rf"(\[[^\]]*\]) ?({DICE.pattern}\S*)")
 _MARKUP = re.compile(r"\*\*|~~|`")
 _BARE = re.compile(r"\[([1-9][0-9]{0,8}(?:, [1-9][0-9]{0,8})+)\] = (-?[0-9]+)")
+_NAME_OR_DICE = re.compile(r"d[0-9]+(?!adv|dis)[a-z]{2,}\b", re.IGNORECASE)
+"""Such as D4rk, which is also a d4 with a reroll and a keep."""
 _LABEL_ASIDE = r"(?-i:\([a-z])"
 """As in "Ana (blessed): 1d20"."""
 _LABEL = re.compile(
@@ -177,7 +179,8 @@ def _is_changed(formula: str, label: Tokens, named: Tokens, rest: Tokens) -> boo
     """Whether the formula may be only a part of the roll, as in "STR + 1d20" or "half of 8d6"."""
     aside = " ".join([label.text, *named.each("t"), rest.text])
     is_joined = named.kinds[0] == "o" and (formula[0] != "-" or label.kinds.endswith("w"))
-    return bool(is_joined or may_change(formula, aside) or _UNCLEAR.match(named.text))
+    is_unclear = _UNCLEAR.match(named.text) or _NAME_OR_DICE.match(named.text)
+    return bool(is_joined or may_change(formula, aside) or is_unclear)
 
 
 def _counts_successes(
