@@ -18,6 +18,8 @@ def browser(request):
         if is_firefox:
             # Playwright's tap does nothing in the system's Firefox.
             patch.setattr(Locator, "tap", Locator.click)
+            # Nor is its file chooser always reported.
+            patch.setattr(Phone, "choose_file", Phone.give_file)
         yield launched
 
 

@@ -87,6 +87,12 @@ class Phone:
             self.tap(button)
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
+    def give_file(self, button, name, content):
+        """Straight to the input beside the button."""
+        beside = self.page.get_by_role("button", name=button, exact=True).locator("..")
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        beside.locator("input[type=file]").set_input_files(file)
+
     def download(self, button):
         with self.page.expect_download() as download:
             self.tap(button)
